@@ -1,0 +1,48 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+)
+
+// ExitError ends a command with the real tool's own message and status. Any
+// other error is printed after the tool's name, with status 1.
+type ExitError struct {
+	Status  int
+	Message string // written to stderr as it is
+}
+
+func (e *ExitError) Error() string {
+	return fmt.Sprintf("status %d: %s", e.Status, strings.TrimSpace(e.Message))
+}
+
+// Exit ends a command with a status and no message.
+func Exit(status int) error { return &ExitError{Status: status} }
+
+// Exitf ends a command with a status and a message. It adds no newline.
+func Exitf(status int, format string, args ...any) error {
+	return &ExitError{status, fmt.Sprintf(format, args...)}
+}
+
+// NotNativeError is a command line that ifkit does not fully understand. It is
+// refused, or handed to the system's own tool.
+type NotNativeError struct{ Word string }
+
+func (e *NotNativeError) Error() string { return fmt.Sprintf("%q is not supported", e.Word) }
+
+// NotNative names the word that is not understood. Return it, wrapped or not,
+// before the first change or output.
+func NotNative(word string) error { return &NotNativeError{word} }
+
+// Strerror words the innermost cause of err as C's strerror does.
+func Strerror(err error) string {
+	for inner := err; inner != nil; inner = errors.Unwrap(inner) {
+		err = inner
+	}
+	text := err.Error()
+	if text == "" {
+		return text
+	}
+	return strings.ToUpper(text[:1]) + text[1:]
+}

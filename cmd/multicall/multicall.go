@@ -1,0 +1,78 @@
+// Package multicall is the ifkit program: it picks a dialect by the name that
+// it was called by, or by its first argument. It is not public API, and is a
+// package only so that the live test suite can carry the program inside it.
+package multicall
+
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"syscall"
+
+	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/native"
+)
+
+// Main runs the process's command line and exits.
+func Main() {
+	ctx, env := context.Background(), cli.NewEnv(os.Stdin, os.Stdout, os.Stderr)
+	tool, linked := toolNamed(filepath.Base(os.Args[0]))
+	if !linked {
+		os.Exit(Run(ctx, env, os.Args[1:]))
+	}
+	err := tool.Run(ctx, env, os.Args[1:])
+	if _, notNative := errors.AsType[*cli.NotNativeError](err); notNative && env.Untouched() && os.Getenv(noHandoverVariable) == "" {
+		err = errors.Join(err, handOver(tool.Name, os.Args[1:], env.Drained))
+	}
+	os.Exit(finish(env, "ifkit "+tool.Name, err))
+}
+
+// Run runs "ifkit ARGS" and returns its exit status. It never hands over.
+func Run(ctx context.Context, env *cli.Env, args []string) int {
+	defer env.Close()
+	if len(args) > 0 {
+		// A classic tool does not pay for building the native commands.
+		if tool, ok := toolNamed(args[0]); ok {
+			return finish(env, "ifkit "+tool.Name, tool.Run(ctx, env, args[1:]))
+		}
+	}
+	return finish(env, "ifkit", native.Run(ctx, env, tools(), args))
+}
+
+// The statuses of ifkit's own failures.
+const (
+	statusFailed  = 1
+	statusRefused = 2
+)
+
+// finish sends the last output and reports how the command ended.
+func finish(env *cli.Env, program string, err error) int {
+	_, refused := errors.AsType[*cli.NotNativeError](err)
+	if refused && env.Untouched() {
+		env.Out.Discard()
+	}
+	status := 0
+	outErr := env.Out.Flush()
+	if exit, ok := errors.AsType[*cli.ExitError](err); ok {
+		env.Warnf("%s", exit.Message)
+		status = exit.Status
+	} else if err != nil && (outErr == nil || !errors.Is(err, outErr)) {
+		env.Warnf("%s: %v\n", program, err)
+		status = statusFailed
+		if refused {
+			status = statusRefused
+		}
+	}
+	for _, what := range env.Omitted() {
+		env.Warnf("%s: not shown: %s\n", program, what)
+		status = max(status, statusFailed)
+	}
+	if outErr != nil {
+		if !errors.Is(outErr, syscall.EPIPE) {
+			env.Warnf("%s: %v\n", program, outErr)
+		}
+		status = max(status, statusFailed)
+	}
+	return status
+}

@@ -1,0 +1,58 @@
+package core
+
+import (
+	"net/netip"
+	"time"
+)
+
+// Address is an IP address on a link. As everywhere in the model, a link-local
+// address has no zone: its link is a field beside it.
+type Address struct {
+	LinkIndex int    `json:"link_index"`
+	LinkName  string `json:"link"` // empty if the link has vanished
+	// Prefix is the host's address, with the length of its network.
+	Prefix    netip.Prefix `json:"prefix"`
+	Peer      netip.Addr   `json:"peer,omitzero"`
+	Broadcast netip.Addr   `json:"broadcast,omitzero"`
+	Label     string       `json:"label,omitzero"` // such as "eth0:1"
+	Flags     AddressFlags `json:"flags"`
+	Scope     Scope        `json:"scope"`
+	// VirtualHost is the ID of the CARP group that shares the address, or 0.
+	VirtualHost uint8  `json:"virtual_host,omitzero"`
+	Metric      uint32 `json:"metric,omitzero"`
+
+	// ValidFor and PreferredFor are what remained of the lifetimes when the
+	// address was read. Absent means for ever.
+	ValidFor     Optional[time.Duration] `json:"valid_for,omitzero"`
+	PreferredFor Optional[time.Duration] `json:"preferred_for,omitzero"`
+
+	// Stats is set by a system that counts packets for each address, when
+	// [AddressFilter.With] asks for it.
+	Stats *LinkStats `json:"stats,omitzero"`
+}
+
+// AddressFilter selects addresses. Its zero value selects all of them.
+type AddressFilter struct {
+	Family    Family
+	LinkIndex int
+	Within    netip.Prefix
+	Scope     Optional[Scope]
+	// FlagsSet must all be set, and FlagsClear all clear.
+	FlagsSet, FlagsClear AddressFlags
+
+	// With asks for counters ([WithStats]), and for the IPv6 flags and
+	// lifetimes that cost FreeBSD a request for each address ([WithDetails]).
+	With LinkParts
+}
+
+// Match reports whether the filter selects the address.
+func (f *AddressFilter) Match(a *Address) bool {
+	return f.Family.admits(a.Prefix.Addr()) &&
+		(f.LinkIndex == 0 || f.LinkIndex == a.LinkIndex) &&
+		within(f.Within, a.Prefix.Addr()) && f.Scope.admits(a.Scope) &&
+		a.Flags&f.FlagsSet == f.FlagsSet && a.Flags&f.FlagsClear == 0
+}
+
+func within(network netip.Prefix, addr netip.Addr) bool {
+	return !network.IsValid() || network.Contains(addr)
+}

@@ -1,0 +1,139 @@
+package core
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"iter"
+)
+
+// Interface is a link with its addresses.
+type Interface struct {
+	Link
+	Addresses []Address `json:"addresses"`
+}
+
+// Join gives each link its addresses, in linear time and in the order of both
+// streams. It reads the two at once, and starts to yield as soon as the
+// addresses are complete. An address whose link is not listed is dropped.
+//
+// [ErrInterrupted] from either stream is held back until the end.
+func Join(ctx context.Context, links iter.Seq2[Link, error], addresses func(context.Context) iter.Seq2[Address, error]) iter.Seq2[Interface, error] {
+	return func(yield func(Interface, error) bool) {
+		ctx, cancel := context.WithCancel(ctx)
+		var index addressIndex
+		var indexErr error
+		indexed := make(chan struct{})
+		go func() {
+			defer close(indexed)
+			indexErr = index.collect(addresses(ctx))
+		}()
+		defer func() {
+			cancel()
+			<-indexed
+		}()
+
+		var waiting [][]Link
+		// release waits for the addresses, then yields the links that came first.
+		release := func() bool {
+			<-indexed
+			if indexErr != nil && !errors.Is(indexErr, ErrInterrupted) {
+				yield(Interface{}, indexErr)
+				return false
+			}
+			for n, block := range waiting {
+				waiting[n] = nil
+				for i := range block {
+					if !yield(index.join(&block[i]), nil) {
+						return false
+					}
+				}
+			}
+			waiting = nil
+			return true
+		}
+
+		var linksErr error
+		streaming := false
+		for link, err := range links {
+			if linksErr = err; err != nil {
+				break
+			}
+			if streaming {
+				if !yield(index.join(&link), nil) {
+					return
+				}
+				continue
+			}
+			waiting = appendToBlocks(waiting, link)
+			select {
+			case <-indexed:
+				if streaming = true; !release() {
+					return
+				}
+			default:
+			}
+		}
+		if !release() {
+			return
+		}
+		if err := cmp.Or(linksErr, indexErr); err != nil {
+			yield(Interface{}, err)
+		}
+	}
+}
+
+const blockLen = 128
+
+// appendToBlocks grows a list without ever copying much of it, which would
+// double the peak memory of a large listing.
+func appendToBlocks[T Link | indexedAddress](blocks [][]T, item T) [][]T {
+	switch {
+	case len(blocks) == 0:
+		blocks = append(blocks, nil)
+	case len(blocks[len(blocks)-1]) == blockLen:
+		blocks = append(blocks, make([]T, 0, blockLen))
+	}
+	last := &blocks[len(blocks)-1]
+	*last = append(*last, item)
+	return blocks
+}
+
+// addressIndex groups addresses by link.
+type addressIndex struct {
+	blocks [][]indexedAddress
+	count  int32
+	chains map[int]addressChain
+}
+
+type indexedAddress struct {
+	Address
+	previous int32
+}
+
+type addressChain struct{ last, length int32 }
+
+func (x *addressIndex) collect(addresses iter.Seq2[Address, error]) error {
+	x.chains = map[int]addressChain{}
+	for address, err := range addresses {
+		if err != nil {
+			return err
+		}
+		chain := x.chains[address.LinkIndex]
+		x.blocks = appendToBlocks(x.blocks, indexedAddress{address, chain.last})
+		x.chains[address.LinkIndex] = addressChain{x.count, chain.length + 1}
+		x.count++
+	}
+	return nil
+}
+
+func (x *addressIndex) join(link *Link) Interface {
+	chain := x.chains[link.Index]
+	addresses := make([]Address, chain.length)
+	for i, at := chain.length-1, chain.last; i >= 0; i-- {
+		entry := &x.blocks[at/blockLen][at%blockLen]
+		addresses[i], at = entry.Address, entry.previous
+		addresses[i].LinkName = link.Name
+	}
+	return Interface{*link, addresses}
+}

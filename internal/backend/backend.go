@@ -1,0 +1,58 @@
+// Package backend is the private contract between ifkit's front door and the
+// code that talks to a kernel.
+package backend
+
+import (
+	"context"
+	"iter"
+
+	"github.com/ifkit/ifkit/core"
+)
+
+// Backend reads and changes one host. It is safe for concurrent use.
+//
+// A filter is a hint: a backend narrows its requests by it where the kernel
+// can, and the front door checks every row again. A link that does not exist
+// gives an empty stream. A stream ends at its first error; one that has
+// delivered all it could ends with core.ErrInterrupted.
+//
+// The front door fills in the names of the links that a row refers to, where
+// the backend left them empty.
+type Backend interface {
+	System() core.System
+	MainTable() uint32
+	NameSource() core.NameSource
+
+	Links(context.Context, core.LinkFilter) iter.Seq2[core.Link, error]
+	Addresses(context.Context, core.AddressFilter) iter.Seq2[core.Address, error]
+	Neighbors(context.Context, core.NeighborFilter) iter.Seq2[core.Neighbor, error]
+	Routes(context.Context, core.RouteFilter) iter.Seq2[core.Route, error]
+	RouteTo(context.Context, core.RouteQuery) (core.Route, error)
+	NeighborTables(context.Context) ([]core.NeighborTable, error)
+
+	// Apply makes validated changes in order, and returns those that failed.
+	// Unless keepGoing is set, it makes none after the first that fails.
+	Apply(ctx context.Context, changes []core.Change, keepGoing bool) []*core.ChangeError
+
+	Close() error
+}
+
+// Namespaces is a backend of a system with network namespaces.
+type Namespaces interface {
+	// NamespaceID returns the number by which this host knows the namespace
+	// at path, if it has given it one.
+	NamespaceID(ctx context.Context, path string) (core.Optional[int32], error)
+}
+
+// Config is what the options of ifkit.Open set.
+type Config struct {
+	// Namespace is the path of a Linux network namespace.
+	Namespace string
+	// Backend replaces the running system's.
+	Backend Backend
+}
+
+// Use is an option for ifkit.Open that opens b, such as a recording.
+func Use(b Backend) func(*Config) {
+	return func(c *Config) { c.Backend = b }
+}

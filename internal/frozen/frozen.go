@@ -1,0 +1,66 @@
+// Package frozen serves a snapshot as a read-only host.
+package frozen
+
+import (
+	"context"
+	"errors"
+	"iter"
+
+	"github.com/ifkit/ifkit/core"
+)
+
+// Backend implements backend.Backend on a snapshot, which it does not copy.
+type Backend struct{ Snapshot *core.Snapshot }
+
+func (b Backend) System() core.System { return b.Snapshot.System }
+func (b Backend) MainTable() uint32   { return b.Snapshot.MainTable }
+func (Backend) Close() error          { return nil }
+
+func (b Backend) NameSource() core.NameSource {
+	return core.NameSource{All: func(context.Context) iter.Seq2[core.LinkRef, error] {
+		return func(yield func(core.LinkRef, error) bool) {
+			for i := range b.Snapshot.Links {
+				if !yield(b.Snapshot.Links[i].Ref(), nil) {
+					return
+				}
+			}
+		}
+	}}
+}
+
+func (b Backend) Links(ctx context.Context, _ core.LinkFilter) iter.Seq2[core.Link, error] {
+	return rows(ctx, b.Snapshot.Links)
+}
+
+func (b Backend) Addresses(ctx context.Context, _ core.AddressFilter) iter.Seq2[core.Address, error] {
+	return rows(ctx, b.Snapshot.Addresses)
+}
+
+func (b Backend) Neighbors(ctx context.Context, _ core.NeighborFilter) iter.Seq2[core.Neighbor, error] {
+	return rows(ctx, b.Snapshot.Neighbors)
+}
+
+func (b Backend) Routes(ctx context.Context, _ core.RouteFilter) iter.Seq2[core.Route, error] {
+	return rows(ctx, b.Snapshot.Routes)
+}
+
+func (Backend) RouteTo(context.Context, core.RouteQuery) (core.Route, error) {
+	return core.Route{}, &core.Error{Op: "find a route in a snapshot", Err: errors.ErrUnsupported}
+}
+
+func (Backend) NeighborTables(context.Context) ([]core.NeighborTable, error) { return nil, nil }
+
+func (Backend) Apply(_ context.Context, changes []core.Change, _ bool) []*core.ChangeError {
+	err := &core.Error{Op: changes[0].String(), Reason: "a snapshot cannot be changed", Err: errors.ErrUnsupported}
+	return []*core.ChangeError{{Err: err}}
+}
+
+func rows[T core.Link | core.Address | core.Neighbor | core.Route](ctx context.Context, all []T) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for _, row := range all {
+			if err := ctx.Err(); !yield(row, err) || err != nil {
+				return
+			}
+		}
+	}
+}
