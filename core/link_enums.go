@@ -32,6 +32,11 @@ const (
 	LinkStayPromiscuous LinkFlags = 1 << 37
 	LinkMonitor         LinkFlags = 1 << 38
 	LinkStaticARP       LinkFlags = 1 << 39
+	LinkStickyARP       LinkFlags = 1 << 40
+	LinkUnconfigurable  LinkFlags = 1 << 41
+	LinkEpoch           LinkFlags = 1 << 42 // how the driver enters FreeBSD's network epoch
+	LinkDying           LinkFlags = 1 << 43
+	LinkRenaming        LinkFlags = 1 << 44
 )
 
 var linkFlagsWords = words[LinkFlags]{
@@ -43,7 +48,9 @@ var linkFlagsWords = words[LinkFlags]{
 	{LinkLowerUp, "lower_up"}, {LinkDormant, "dormant"}, {LinkEcho, "echo"},
 	{LinkSimplex, "simplex"}, {LinkOutputActive, "oactive"}, {LinkDriver0, "link0"},
 	{LinkDriver1, "link1"}, {LinkDriver2, "link2"}, {LinkStayPromiscuous, "ppromisc"},
-	{LinkMonitor, "monitor"}, {LinkStaticARP, "staticarp"},
+	{LinkMonitor, "monitor"}, {LinkStaticARP, "staticarp"}, {LinkStickyARP, "stickyarp"},
+	{LinkUnconfigurable, "cantconfig"}, {LinkEpoch, "epoch"}, {LinkDying, "dying"},
+	{LinkRenaming, "renaming"},
 }
 
 func (f LinkFlags) String() string { return linkFlagsWords.joinBits(f) }
