@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/ifkit/ifkit/ci/internal/lab"
+	"github.com/ifkit/ifkit/cmd/multicall"
 )
 
 const (
@@ -35,8 +36,7 @@ var (
 
 func TestMain(m *testing.M) {
 	if slices.Contains(productNames, filepath.Base(os.Args[0])) {
-		fmt.Fprintln(os.Stderr, "live: the commands are not linked in")
-		os.Exit(127)
+		multicall.Main()
 	}
 	if binDir != "" {
 		os.Exit(m.Run())

@@ -39,6 +39,8 @@ type plan struct {
 type Lab struct {
 	// Progress, if set, gets a line every few seconds while the lab grows.
 	Progress io.Writer
+	// Deadline, if set, makes Grow give up with os.ErrDeadlineExceeded.
+	Deadline time.Time
 
 	isolation
 	shape Shape
@@ -80,9 +82,6 @@ func Check(shape Shape, size int) error {
 	return nil
 }
 
-// Size returns how far the lab has grown.
-func (l *Lab) Size() int { return l.size }
-
 // Grow adds what the lab lacks to be of the given shape and size.
 func (l *Lab) Grow(shape Shape, size int) error {
 	if err := Check(shape, size); err != nil {
@@ -98,6 +97,9 @@ func (l *Lab) Grow(shape Shape, size int) error {
 	}
 	start := time.Now()
 	for reported := start; l.size < size; {
+		if !l.Deadline.IsZero() && time.Now().After(l.Deadline) {
+			return fmt.Errorf("grew %s to %d of %d: %w", shape, l.size, size, os.ErrDeadlineExceeded)
+		}
 		next := min(l.size+step, size)
 		if err := l.add(shape, l.size, next); err != nil {
 			return fmt.Errorf("grow %s from %d to %d: %w", shape, l.size, next, err)
@@ -114,8 +116,8 @@ func (l *Lab) Grow(shape Shape, size int) error {
 // Run runs cmd inside the lab and waits for it.
 func (l *Lab) Run(cmd *exec.Cmd) error { return l.Supervise(cmd, cmd.Run) }
 
-// Subnet4 returns host number host, 1 or 2, in the /30 of item i.
-func Subnet4(i, host int) netip.Prefix {
+// subnet4 returns host number host, 1 or 2, in the /30 of item i.
+func subnet4(i, host int) netip.Prefix {
 	return netip.PrefixFrom(offset4(10, i*4+host), 30)
 }
 

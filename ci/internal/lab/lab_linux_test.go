@@ -49,6 +49,7 @@ func TestGrow(t *testing.T) {
 		Links:     {601, 1202, 600, 0},
 		Links4:    {601, 602, 600, 0},
 		Links6:    {601, 602, 600, 0},
+		Uplinks:   {601, 602, 600, 600},
 		Addresses: {3, 606, 2, 2},
 		Routes:    {3, 6, 2, 602},
 	} {
@@ -85,7 +86,7 @@ func TestBatchReportsAFailure(t *testing.T) {
 	err := newLab(t).Do(func() error {
 		return inBatch(func(b *batch) {
 			for i := range 2000 {
-				b.address(numbered("missing", i), Subnet4(i, 1))
+				b.address(numbered("missing", i), subnet4(i, 1))
 			}
 		})
 	})

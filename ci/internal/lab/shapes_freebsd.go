@@ -126,7 +126,7 @@ func (c *ioctls) create(name string, vlan *vlanRequest) {
 
 func (c *ioctls) furnish(name string, i int, f families) {
 	if f.v4 {
-		c.address4(name, Subnet4(i, 1))
+		c.address4(name, subnet4(i, 1))
 	}
 	if f.v6 {
 		c.address6(name, subnet6(i))

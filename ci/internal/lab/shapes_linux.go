@@ -14,6 +14,7 @@ const (
 	Links      Shape = "links"
 	Links4     Shape = "links4"
 	Links6     Shape = "links6"
+	Uplinks    Shape = "uplinks"
 	Dummies    Shape = "dummies"
 	Dummies4   Shape = "dummies4"
 	Dummies6   Shape = "dummies6"
@@ -37,6 +38,7 @@ var plans = map[Shape]plan{
 	Links:      {"veths v0…, down, each with an IPv4 and an IPv6 address and a neighbour", maxLinks, true, veths(dual)},
 	Links4:     {"the same, IPv4 only", maxLinks, true, veths(only4)},
 	Links6:     {"the same, IPv6 only", maxLinks, true, veths(only6)},
+	Uplinks:    {"like links4, but up, so each has a route", maxLinks, true, uplinks},
 	Dummies:    {"like links, but dummy links d0…", maxLinks, true, dummies(dual)},
 	Dummies4:   {"the same, IPv4 only", maxLinks, true, dummies(only4)},
 	Dummies6:   {"the same, IPv6 only", maxLinks, true, dummies(only6)},
@@ -53,8 +55,8 @@ func numbered(prefix string, i int) link { return link{firstIndex + i, fmt.Sprin
 func (b *batch) furnish(l link, i int, f families) {
 	neighbour := subnet6(i).Addr().Next()
 	if f.v4 {
-		b.address(l, Subnet4(i, 1))
-		neighbour = Subnet4(i, 2).Addr()
+		b.address(l, subnet4(i, 1))
+		neighbour = subnet4(i, 2).Addr()
 	}
 	if f.v6 {
 		b.address(l, subnet6(i))
@@ -77,8 +79,9 @@ func addLinks(f families, fill func(*batch)) error {
 }
 
 // veths leaves the links down: each link that comes up makes the kernel walk
-// the whole IPv6 route table, and adds to it. An odd size leaves the last
-// veth's peer bare.
+// the whole IPv6 route table, and adds to it. What stays quadratic is that each
+// new IPv6 address makes it walk all the others (addrconf_verify_rtnl).
+// An odd size leaves the last veth's peer bare.
 func veths(f families) func(from, to int) error {
 	return func(from, to int) error {
 		return addLinks(f, func(b *batch) {
@@ -90,6 +93,17 @@ func veths(f families) func(from, to int) error {
 			}
 		})
 	}
+}
+
+func uplinks(from, to int) error {
+	if err := veths(only4)(from, to); err != nil {
+		return err
+	}
+	return inBatch(func(b *batch) {
+		for i := from; i < to; i++ {
+			b.up(numbered("v", i))
+		}
+	})
 }
 
 func dummies(f families) func(from, to int) error {
@@ -155,7 +169,7 @@ func addresses(from, to int) error {
 
 func routes(from, to int) error {
 	return onSmallHost(from, to, func(b *batch, v0 link, i int) {
-		b.route(netip.PrefixFrom(offset4(240, i), 32), Subnet4(0, 2).Addr(), v0)
+		b.route(netip.PrefixFrom(offset4(240, i), 32), subnet4(0, 2).Addr(), v0)
 	})
 }
 
@@ -186,7 +200,7 @@ func namespaces(from, to int) error {
 	return inBatch(func(b *batch) {
 		for i := from; i < to; i++ {
 			b.up(numbered("v", i))
-			b.address(numbered("v", i), Subnet4(i, 2))
+			b.address(numbered("v", i), subnet4(i, 2))
 		}
 	})
 }
