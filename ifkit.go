@@ -22,7 +22,7 @@ type Host struct{ backend backend.Backend }
 type Option func(*backend.Config)
 
 // InNamespace opens the Linux network namespace at path, such as
-// /run/netns/NAME or /proc/PID/ns/net. No thread of the caller's enters it.
+// /run/netns/NAME or /proc/PID/ns/net. No thread is left inside it.
 func InNamespace(path string) Option {
 	return func(c *backend.Config) { c.Namespace = path }
 }

@@ -1,13 +1,8 @@
 package ifkit
 
 import (
-	"errors"
-	"runtime"
-
-	"github.com/ifkit/ifkit/core"
+	linux "github.com/ifkit/ifkit/backend_linux"
 	"github.com/ifkit/ifkit/internal/backend"
 )
 
-func openSystem(backend.Config) (backend.Backend, error) {
-	return nil, &core.Error{Op: "open the network stack of", Object: runtime.GOOS, Err: errors.ErrUnsupported}
-}
+func openSystem(config backend.Config) (backend.Backend, error) { return linux.Open(config.Namespace) }

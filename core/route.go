@@ -56,6 +56,9 @@ type RouteFilter struct {
 	LinkIndex int // of any next hop
 	Protocol  Optional[Protocol]
 	Type      Optional[RouteType]
+	// OtherFamilies adds a row for each MPLS or multicast forwarding route. It
+	// has no Destination, and Omitted says what it is.
+	OtherFamilies bool
 }
 
 // Match reports whether the filter selects the route.

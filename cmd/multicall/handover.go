@@ -68,7 +68,7 @@ func refill(input cli.Drained) error {
 	if err != nil {
 		return err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	if err := os.Remove(file.Name()); err != nil {
 		return err
 	}

@@ -34,7 +34,7 @@ func (e *Env) ReadLines(path string) ([]string, error) {
 		if err != nil {
 			return nil, err
 		}
-		defer file.Close()
+		defer func() { _ = file.Close() }()
 		info, err := file.Stat()
 		if err != nil {
 			return nil, err

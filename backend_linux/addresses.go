@@ -1,0 +1,65 @@
+//go:build linux
+
+package linux
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"iter"
+	"math"
+	"time"
+
+	"github.com/vishvananda/netlink/nl"
+	"golang.org/x/sys/unix"
+
+	"github.com/ifkit/ifkit/backend_linux/internal/wire"
+	"github.com/ifkit/ifkit/core"
+)
+
+// Addresses implements backend.Backend.
+func (b *Backend) Addresses(ctx context.Context, filter core.AddressFilter) iter.Seq2[core.Address, error] {
+	header := nl.NewIfAddrmsg(int(kernelFamily(cmp.Or(filter.Family, core.FamilyOf(filter.Within.Addr())))))
+	if isIndex(filter.LinkIndex) {
+		header.Index = uint32(filter.LinkIndex)
+	}
+	return list(ctx, b, "list addresses", newRequest(unix.RTM_GETADDR, unix.NLM_F_DUMP, header), (*wire.Decoder).Address)
+}
+
+func addressRequest(kind, flags uint16, a *core.Address, withLength bool) *request {
+	local := a.Prefix.Addr()
+	r := newRequest(kind, flags, &nl.IfAddrmsg{IfAddrmsg: unix.IfAddrmsg{
+		Family: kernelFamily(core.FamilyOf(local)), Prefixlen: uint8(a.Prefix.Bits()),
+		Flags: uint8(a.Flags), Scope: uint8(a.Scope), Index: uint32(a.LinkIndex),
+	}})
+	r.addAddr(unix.IFA_LOCAL, local)
+	if withLength { // IPv4 compares lengths only when it has this attribute
+		r.addAddr(unix.IFA_ADDRESS, cmp.Or(a.Peer, local))
+	}
+	if a.Label != "" {
+		r.addString(unix.IFA_LABEL, a.Label)
+	}
+	return r
+}
+
+func putAddress(c *core.PutAddress) *request {
+	a := &c.Address
+	r := addressRequest(unix.RTM_NEWADDR, putFlags(c.Mode), a, true)
+	r.addNonZero(unix.IFA_FLAGS, uint32(a.Flags))
+	r.addNonZero(unix.IFA_RT_PRIORITY, a.Metric)
+	r.addAddr(unix.IFA_BROADCAST, a.Broadcast)
+	if a.ValidFor.Valid || a.PreferredFor.Valid {
+		lifetimes := make([]byte, unix.SizeofIfaCacheinfo)
+		binary.NativeEndian.PutUint32(lifetimes, lifetimeSeconds(cmp.Or(a.PreferredFor, a.ValidFor)))
+		binary.NativeEndian.PutUint32(lifetimes[4:], lifetimeSeconds(a.ValidFor))
+		r.addBytes(unix.IFA_CACHEINFO, lifetimes)
+	}
+	return r
+}
+
+func lifetimeSeconds(lifetime core.Optional[time.Duration]) uint32 {
+	if !lifetime.Valid {
+		return math.MaxUint32
+	}
+	return uint32(min(max(lifetime.Value/time.Second, 0), math.MaxUint32))
+}

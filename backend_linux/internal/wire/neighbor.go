@@ -1,0 +1,89 @@
+package wire
+
+import (
+	"time"
+
+	"github.com/ifkit/ifkit/core"
+)
+
+const neighborHeaderLen = 12
+
+// Neighbour attributes.
+const (
+	neighborAddr         = 1
+	neighborHardwareAddr = 2
+	neighborAges         = 3
+	neighborProbes       = 4
+	neighborProtocol     = 12
+	neighborMoreFlags    = 15
+)
+
+// tick is the unit of the kernel's timers as user space sees them.
+const tick = 10 * time.Millisecond
+
+// Neighbor decodes an ARP or IPv6 neighbour entry.
+func (d *Decoder) Neighbor(body []byte, n *core.Neighbor) (bool, error) {
+	if len(body) < neighborHeaderLen {
+		return false, malformed("short neighbour header")
+	}
+	family := body[0]
+	if !isIP(family) {
+		return false, nil
+	}
+	*n = core.Neighbor{
+		LinkIndex: int(int32(d.Order.Uint32(body[4:]))),
+		State:     core.NeighborState(d.Order.Uint16(body[8:])),
+		Flags:     core.NeighborFlags(body[10]),
+	}
+	attrs := d.Order.Attrs(body[neighborHeaderLen:])
+	for attrs.Next() {
+		switch attrs.Type {
+		case neighborAddr:
+			n.Addr = attrs.Addr(family)
+		case neighborHardwareAddr:
+			n.HardwareAddr = core.HardwareAddr(d.neighborAddr.string(attrs.Data))
+		case neighborAges:
+			if attrs.Holds(16) {
+				n.Confirmed, n.Used, n.Updated = d.age(attrs.Data), d.age(attrs.Data[4:]), d.age(attrs.Data[8:])
+				n.References = d.Order.Uint32(attrs.Data[12:])
+			}
+		case neighborProbes:
+			n.Probes = core.Some(attrs.Uint32())
+		case neighborProtocol:
+			n.Protocol = core.Protocol(attrs.Uint8())
+		case neighborMoreFlags:
+			n.Flags |= core.NeighborFlags(uint16(attrs.Uint32())) << 8
+		}
+	}
+	if !n.Addr.IsValid() {
+		attrs.Fail(malformed("neighbour has no address"))
+	}
+	return true, attrs.Err
+}
+
+func (d *Decoder) age(b []byte) core.Optional[time.Duration] {
+	return core.Some(time.Duration(d.Order.Uint32(b)) * tick)
+}
+
+// NeighborTable decodes a table's size. The kernel follows each table with
+// messages about its links, which are not tables.
+func (d *Decoder) NeighborTable(body []byte, t *core.NeighborTable) (ok bool, err error) {
+	const headerLen, attrLimit, attrConfig = 4, 4, 5
+	if len(body) < headerLen {
+		return false, malformed("short neighbour table header")
+	}
+	*t = core.NeighborTable{Family: core.IPv4}
+	if body[0] == familyIPv6 {
+		t.Family = core.IPv6
+	}
+	attrs := d.Order.Attrs(body[headerLen:])
+	for attrs.Next() {
+		switch {
+		case attrs.Type == attrLimit:
+			t.Limit = core.Some(int(int32(attrs.Uint32())))
+		case attrs.Type == attrConfig && attrs.Holds(8):
+			t.Entries, ok = int(int32(d.Order.Uint32(attrs.Data[4:]))), isIP(body[0])
+		}
+	}
+	return ok, attrs.Err
+}

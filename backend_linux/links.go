@@ -1,0 +1,123 @@
+//go:build linux
+
+package linux
+
+import (
+	"context"
+	"errors"
+	"iter"
+	"strconv"
+	"strings"
+
+	"github.com/vishvananda/netlink/nl"
+	"golang.org/x/sys/unix"
+
+	"github.com/ifkit/ifkit/backend_linux/internal/wire"
+	"github.com/ifkit/ifkit/core"
+)
+
+// What a link request may ask to have added or left out. A kernel ignores the
+// bits that it does not know.
+const (
+	maskVirtualFunctions = 1 << 0
+	maskSkipStats        = 1 << 3
+	maskNameOnly         = 1 << 8
+	// maskSized stands for nothing in a link dump. With a mask of 0 the kernel
+	// does not size its buffer, and a large link silently ends the dump.
+	maskSized = 1 << 4
+)
+
+const maxAltNameLen = 127
+
+func linkMask(with core.LinkParts) uint32 {
+	mask := uint32(maskSkipStats)
+	if with&core.WithStats != 0 {
+		mask = maskSized
+	}
+	if with&core.WithVirtualFunctions != 0 {
+		mask |= maskVirtualFunctions
+	}
+	return mask
+}
+
+func linkRequest(flags uint16, index int, mask uint32) *request {
+	r := newRequest(unix.RTM_GETLINK, flags, &nl.IfInfomsg{IfInfomsg: unix.IfInfomsg{Index: int32(index)}})
+	r.addUint32(unix.IFLA_EXT_MASK, mask)
+	return r
+}
+
+// getLink asks for the link with the index, or with the name if the index is 0.
+func getLink[T core.Link | core.LinkRef](ctx context.Context, b *Backend, index int, name string, mask uint32, decoder wire.Decoder, decode decodeFunc[T]) (link T, err error) {
+	r, object := linkRequest(0, index, mask), strconv.Itoa(index)
+	possible := isIndex(index)
+	if index == 0 {
+		object, possible = strconv.Quote(name), len(name) <= maxAltNameLen && !strings.Contains(name, "\x00")
+		if len(name) < unix.IFNAMSIZ {
+			r.addString(unix.IFLA_IFNAME, name)
+		} else if possible {
+			r.addString(unix.IFLA_ALT_IFNAME, name)
+		}
+	}
+	if possible {
+		link, err = get(ctx, b, r, decoder, decode)
+	}
+	// A kernel that has no alternative names refuses the attribute.
+	if !possible || len(name) >= unix.IFNAMSIZ && errors.Is(err, unix.EINVAL) {
+		err = refusal{errno: unix.ENODEV}
+	}
+	return link, describe("find link", object, err)
+}
+
+// Links implements backend.Backend.
+func (b *Backend) Links(ctx context.Context, filter core.LinkFilter) iter.Seq2[core.Link, error] {
+	return func(yield func(core.Link, error) bool) {
+		decoder, mask := wire.Decoder{With: filter.With}, linkMask(filter.With)
+		namespaces := namespaceNames{backend: b}
+		emit := func(l *core.Link) bool {
+			if id, ok := l.ParentNamespaceID.Get(); ok && filter.With&core.WithNamespaceNames != 0 {
+				l.ParentNamespace = namespaces.lookup(ctx, id)
+			}
+			return yield(*l, nil)
+		}
+		if filter.Index != 0 || filter.Name != "" {
+			link, err := getLink(ctx, b, filter.Index, filter.Name, mask, decoder, (*wire.Decoder).Link)
+			if err == nil {
+				emit(&link)
+			} else if !errors.Is(err, unix.ENODEV) {
+				yield(core.Link{}, err)
+			}
+			return
+		}
+		r := linkRequest(unix.NLM_F_DUMP, 0, mask)
+		if isIndex(filter.Master.Value) {
+			r.addUint32(unix.IFLA_MASTER, uint32(filter.Master.Value))
+		}
+		const maxKindLen = 32
+		if filter.Kind != "" && len(filter.Kind) <= maxKindLen {
+			info := nl.NewRtAttr(unix.IFLA_LINKINFO, nil)
+			info.AddRtAttr(unix.IFLA_INFO_KIND, nl.ZeroTerminated(filter.Kind))
+			r.add(info)
+		}
+		if err := dump(ctx, b, r, decoder, (*wire.Decoder).Link, emit); err != nil {
+			yield(core.Link{}, describe("list links", "", err))
+		}
+	}
+}
+
+// NameSource implements backend.Backend.
+func (b *Backend) NameSource() core.NameSource {
+	const mask = maskSkipStats | maskNameOnly
+	return core.NameSource{
+		// These cost under a millisecond; a dump of 50,000 names costs 35 or more.
+		SingleLookups: 32,
+		ByIndex: func(ctx context.Context, index int) (core.LinkRef, error) {
+			return getLink(ctx, b, index, "", mask, wire.Decoder{}, (*wire.Decoder).LinkRef)
+		},
+		ByName: func(ctx context.Context, name string) (core.LinkRef, error) {
+			return getLink(ctx, b, 0, name, mask, wire.Decoder{}, (*wire.Decoder).LinkRef)
+		},
+		All: func(ctx context.Context) iter.Seq2[core.LinkRef, error] {
+			return list(ctx, b, "list link names", linkRequest(unix.NLM_F_DUMP, 0, mask), (*wire.Decoder).LinkRef)
+		},
+	}
+}

@@ -1,0 +1,107 @@
+//go:build linux
+
+package linux
+
+import (
+	"cmp"
+	"context"
+	"encoding/binary"
+	"errors"
+	"iter"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/ifkit/ifkit/backend_linux/internal/wire"
+	"github.com/ifkit/ifkit/core"
+)
+
+const neighborMoreFlags = 15 // NDA_FLAGS_EXT
+
+func neighborRequest(kind, flags uint16, family core.Family, n *core.Neighbor) *request {
+	header := [unix.SizeofNdMsg]byte{0: kernelFamily(family), 10: uint8(n.Flags)}
+	binary.NativeEndian.PutUint32(header[4:], uint32(n.LinkIndex))
+	binary.NativeEndian.PutUint16(header[8:], uint16(n.State))
+	r := newRequest(kind, flags, rawHeader(header[:]))
+	r.addAddr(unix.NDA_DST, n.Addr)
+	return r
+}
+
+// Neighbors implements backend.Backend. Proxy entries have a table of their
+// own, and come last.
+func (b *Backend) Neighbors(ctx context.Context, filter core.NeighborFilter) iter.Seq2[core.Neighbor, error] {
+	return func(yield func(core.Neighbor, error) bool) {
+		var interrupted error
+		for _, table := range [...]core.NeighborFlags{0, core.NeighborProxy} {
+			if filter.Proxy.Valid && filter.Proxy.Value != (table != 0) {
+				continue
+			}
+			for neighbor, err := range b.neighborTable(ctx, &filter, table) {
+				if errors.Is(err, core.ErrInterrupted) {
+					interrupted = err
+				} else if !yield(neighbor, err) || err != nil {
+					return
+				}
+			}
+		}
+		if interrupted != nil {
+			yield(core.Neighbor{}, interrupted)
+		}
+	}
+}
+
+func (b *Backend) neighborTable(ctx context.Context, filter *core.NeighborFilter, table core.NeighborFlags) iter.Seq2[core.Neighbor, error] {
+	const op = "list neighbours"
+	family := cmp.Or(core.FamilyOf(filter.Within.Addr()), filter.Family)
+	if isIndex(filter.LinkIndex) && filter.Within.IsSingleIP() {
+		key := core.Neighbor{Addr: filter.Within.Addr(), LinkIndex: filter.LinkIndex, Flags: table}
+		neighbor, err := get(ctx, b, neighborRequest(unix.RTM_GETNEIGH, 0, family, &key), wire.Decoder{}, (*wire.Decoder).Neighbor)
+		// A kernel before 5.0 has only the dump.
+		if !errors.Is(err, unix.EOPNOTSUPP) {
+			return func(yield func(core.Neighbor, error) bool) {
+				if !errors.Is(err, unix.ENOENT) && !errors.Is(err, unix.ENODEV) {
+					yield(neighbor, describe(op, "", err))
+				}
+			}
+		}
+	}
+	r := neighborRequest(unix.RTM_GETNEIGH, unix.NLM_F_DUMP, family, &core.Neighbor{Flags: table})
+	if isIndex(filter.LinkIndex) {
+		r.addUint32(unix.NDA_IFINDEX, uint32(filter.LinkIndex))
+	}
+	return list(ctx, b, op, r, (*wire.Decoder).Neighbor)
+}
+
+// NeighborTables implements backend.Backend.
+func (b *Backend) NeighborTables(ctx context.Context) ([]core.NeighborTable, error) {
+	var tables []core.NeighborTable
+	for _, family := range [...]uint8{unix.AF_INET, unix.AF_INET6} {
+		r := newRequest(unix.RTM_GETNEIGHTBL, unix.NLM_F_DUMP, rawHeader{family, 0, 0, 0})
+		err := dump(ctx, b, r, wire.Decoder{}, (*wire.Decoder).NeighborTable, func(table *core.NeighborTable) bool {
+			tables = append(tables, *table)
+			return false // a message for each link follows
+		})
+		if err != nil {
+			return nil, describe("list neighbour tables", "", err)
+		}
+	}
+	return tables, nil
+}
+
+func putNeighbor(c *core.PutNeighbor) *request {
+	n := &c.Neighbor
+	r := neighborRequest(unix.RTM_NEWNEIGH, putFlags(c.Mode), core.FamilyOf(n.Addr), n)
+	if n.HardwareAddr != "" {
+		r.addBytes(unix.NDA_LLADDR, []byte(n.HardwareAddr))
+	}
+	r.addNonZero(neighborMoreFlags, uint32(uint16(n.Flags>>8)))
+	if n.Protocol != core.ProtocolUnspecified {
+		const neighborProtocol = 12
+		r.addBytes(neighborProtocol, []byte{uint8(n.Protocol)})
+	}
+	return r
+}
+
+func deleteNeighbor(n *core.Neighbor) *request {
+	key := core.Neighbor{Addr: n.Addr, LinkIndex: n.LinkIndex, Flags: n.Flags & core.NeighborProxy}
+	return neighborRequest(unix.RTM_DELNEIGH, 0, core.FamilyOf(n.Addr), &key)
+}

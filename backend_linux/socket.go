@@ -1,0 +1,50 @@
+//go:build linux
+
+package linux
+
+import (
+	"os"
+
+	"golang.org/x/sys/unix"
+)
+
+// socket is the backend's seam: all that it does to a kernel.
+type socket interface {
+	send(datagram []byte) error
+	// receive returns the size of the next datagram, which may exceed the
+	// buffer's, and the port that sent it. The kernel's port is 0.
+	receive(buf []byte) (size int, sender uint32, err error)
+	close() error
+}
+
+// netlinkSocket blocks, as rtnetlink answers inside the system call and a
+// poller would only add to start-up time.
+type netlinkSocket int
+
+// openNetlink returns a descriptor in the calling thread's namespace.
+func openNetlink() (int, error) {
+	fd, err := unix.Socket(unix.AF_NETLINK, unix.SOCK_RAW|unix.SOCK_CLOEXEC, unix.NETLINK_ROUTE)
+	if err != nil {
+		return -1, os.NewSyscallError("socket", err)
+	}
+	// An older kernel refuses these, and then filters and explains less.
+	for _, option := range [...]int{unix.NETLINK_GET_STRICT_CHK, unix.NETLINK_EXT_ACK, unix.NETLINK_CAP_ACK} {
+		_ = unix.SetsockoptInt(fd, unix.SOL_NETLINK, option, 1)
+	}
+	return fd, nil
+}
+
+func (s netlinkSocket) send(datagram []byte) error {
+	_, err := unix.Write(int(s), datagram) // an unconnected socket writes to the kernel
+	return err
+}
+
+func (s netlinkSocket) receive(buf []byte) (int, uint32, error) {
+	size, from, err := unix.Recvfrom(int(s), buf, unix.MSG_TRUNC)
+	if sender, ok := from.(*unix.SockaddrNetlink); ok {
+		return size, sender.Pid, err
+	}
+	return size, 0, err
+}
+
+func (s netlinkSocket) close() error { return unix.Close(int(s)) }
