@@ -28,10 +28,16 @@ const (
 )
 
 func (l *Lab) open() (err error) {
-	l.jid, err = jailSet(jailCreate, map[string][]byte{
-		"path": []byte("/\x00"), "vnet": int32Value(1), "children.max": int32Value(16),
-		"allow.raw_sockets": nil, "persist": nil,
-	})
+	// Labs nest, and a jail must allow fewer children than its parent does.
+	for _, children := range []int{1000, 16, 0} {
+		l.jid, err = jailSet(jailCreate, map[string][]byte{
+			"path": []byte("/\x00"), "vnet": int32Value(1), "children.max": int32Value(children),
+			"allow.raw_sockets": nil, "persist": nil,
+		})
+		if !errors.Is(err, unix.EPERM) {
+			break
+		}
+	}
 	if err != nil {
 		return fmt.Errorf("a VNET jail needs root and a kernel with VIMAGE: %w", err)
 	}
