@@ -2,9 +2,246 @@ package bsdnet
 
 import (
 	"context"
+	"errors"
+	"io/fs"
+	"net/netip"
+	"strconv"
+	"strings"
+	"time"
 
+	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/resolve"
+	"github.com/ifkit/ifkit/core"
 )
 
-// Route is not implemented, so every command line goes to the system's tool.
-func Route(context.Context, *cli.Env, []string) error { return cli.NotNative("route") }
+const routeUsage = "route: usage: route [-46dnqtv] command [[modifiers] args]\n"
+
+type routeRequest struct {
+	numeric, ipv6 bool
+	table         core.Optional[uint32]
+	destination   string
+}
+
+// routeTarget is an address to find the way to, or the network of an entry.
+type routeTarget struct {
+	addr netip.Addr
+	zone core.LinkRef
+	// length is present when only the entry of exactly that length will do.
+	length core.Optional[int]
+}
+
+// Route shows the route to one destination.
+func Route(ctx context.Context, env *cli.Env, args []string) error {
+	request, err := parseRoute(args)
+	if err != nil {
+		return err
+	}
+	host, err := env.Host()
+	if err != nil {
+		return err
+	}
+	links := host.NewNames()
+	target, err := request.target(ctx, env, links)
+	if err != nil {
+		return err
+	}
+	table := request.table.Or(env.MainTable(host))
+	route, err := findRoute(ctx, host, target, table)
+	switch {
+	case request.table.Valid && noSuchFIB(err):
+		return cli.Exitf(statusUsage, "route: invalid fib number: %d\n", table)
+	case errors.Is(err, fs.ErrNotExist):
+		return cli.Exitf(255, "route: route has not been found\n")
+	case err != nil:
+		return err
+	}
+	if len(route.Multipath) > 0 {
+		flags := route.Flags
+		route.NextHop = route.Multipath[0]
+		route.Flags, route.Weight = route.Flags|flags, 0
+	}
+	if route.Omitted != "" {
+		env.Omit(route.Omitted)
+	}
+	report := routeReport{printer: printer{env.Out}, numeric: request.numeric}
+	if !request.numeric {
+		report.names = lookUp(ctx, env, []netip.Addr{target.addr, route.Destination.Addr(), route.Gateway})
+	}
+	report.write(target, &route, destinationZone(ctx, links, &route), table)
+	return nil
+}
+
+func parseRoute(args []string) (r routeRequest, err error) {
+	options, words, err := parseOptions(args, "46nq", "")
+	if err != nil {
+		return r, err
+	}
+	for _, o := range options {
+		switch o.letter {
+		case '4', '6':
+			r.ipv6 = o.letter == '6'
+		case 'n':
+			r.numeric = true
+		}
+	}
+	if len(words) == 0 {
+		return r, cli.Exitf(statusUsage, routeUsage)
+	}
+	if words[0] != "get" && words[0] != "show" {
+		return r, cli.NotNative(words[0])
+	}
+	forceHost := false
+	for i := 1; i < len(words); i++ {
+		// A family counts only before the destination.
+		switch word, first := words[i], r.destination == ""; {
+		case first && (word == "-4" || word == "-inet"):
+			r.ipv6 = false
+		case first && (word == "-6" || word == "-inet6"):
+			r.ipv6 = true
+		case word == "-host":
+			forceHost = true
+		case word == "-net":
+		case word == "-fib" && !r.table.Valid && i+1 < len(words) && parseFIB(words[i+1]).Valid:
+			i++
+			r.table = parseFIB(words[i])
+		case first && word != "" && word[0] != '-':
+			r.destination = word
+		default:
+			return r, cli.NotNative(word)
+		}
+	}
+	switch {
+	case r.destination == "":
+		return r, cli.Exitf(statusUsage, "route: destination parameter required\n"+routeUsage)
+	case forceHost && (r.destination == "default" || r.destination == "::" || strings.Contains(r.destination, "/")):
+		return r, cli.NotNative("-host")
+	}
+	return r, nil
+}
+
+func (r *routeRequest) target(ctx context.Context, env *cli.Env, links *core.Names) (t routeTarget, err error) {
+	text, length, isNetwork := strings.Cut(r.destination, "/")
+	switch {
+	case r.destination == "default" && !r.ipv6:
+		return routeTarget{addr: netip.IPv4Unspecified(), length: core.Some(0)}, nil
+	case r.ipv6 && (r.destination == "default" || r.destination == "::"):
+		return routeTarget{addr: netip.IPv6Unspecified(), length: core.Some(0)}, nil
+	}
+	addr, err := netip.ParseAddr(text)
+	switch {
+	case err == nil && addr.Is6() && !r.ipv6:
+		return t, badAddress(text)
+	// inet_aton(3) reads 10.1 and 0x7f.1, among others.
+	case err == nil && addr.Is6() != r.ipv6, err != nil && (isNetwork || text[0] >= '0' && text[0] <= '9'):
+		return t, cli.NotNative(r.destination)
+	case err != nil:
+		t.addr, err = r.resolve(ctx, env)
+		return t, err
+	}
+	t.addr = addr.WithZone("")
+	if addr.Zone() != "" {
+		if t.zone, err = links.ByName(ctx, addr.Zone()); err != nil || !scoped(t.addr) {
+			return t, cli.NotNative(r.destination)
+		}
+	}
+	if isNetwork && (!r.ipv6 || length != "128") {
+		bits, err := strconv.ParseUint(length, 10, 8)
+		if err != nil || int(bits) > addr.BitLen() {
+			return t, cli.NotNative(r.destination)
+		}
+		t.length = core.Some(int(bits))
+	}
+	return t, nil
+}
+
+func badAddress(text string) error { return cli.Exitf(statusNoHost, "route: bad address: %s\n", text) }
+
+func (r *routeRequest) resolve(ctx context.Context, env *cli.Env) (netip.Addr, error) {
+	network := "ip4"
+	if r.ipv6 {
+		network = "ip6"
+	}
+	addrs, err := resolve.Addrs(ctx, env.DNS, network, r.destination)
+	switch {
+	case err == nil && len(addrs) > 0:
+		return addrs[0], nil
+	case r.ipv6:
+		const statusOSError = 71
+		return netip.Addr{}, cli.Exitf(statusOSError, "route: %s: Name does not resolve\n", r.destination)
+	}
+	return netip.Addr{}, badAddress(r.destination)
+}
+
+// findRoute asks the kernel, and reads the table only for an entry that a
+// longer one hides, such as a default route under 0.0.0.0/1.
+func findRoute(ctx context.Context, host *ifkit.Host, target routeTarget, table uint32) (core.Route, error) {
+	addr := target.addr
+	if target.length.Valid {
+		addr = netip.PrefixFrom(addr, target.length.Value).Masked().Addr()
+	}
+	route, err := host.RouteTo(ctx, core.RouteQuery{Destination: addr, OutLink: target.zone.Index, Table: core.Some(table), Entry: true})
+	if !errors.Is(err, errors.ErrUnsupported) {
+		switch length := route.Destination.Bits(); {
+		case err != nil, length == target.length.Or(length):
+			return route, err
+		case length < target.length.Value:
+			return route, fs.ErrNotExist
+		}
+	}
+	var best core.Route
+	for route, err := range host.Routes(ctx, core.RouteFilter{Family: core.FamilyOf(addr), Table: core.Some(table)}) {
+		if err != nil {
+			return route, err
+		}
+		length, zone := route.Destination.Bits(), int(numberOf(route.Settings, "zone"))
+		if route.Destination.Contains(addr) && length == target.length.Or(length) &&
+			length > best.Destination.Bits() && (zone == 0 || zone == target.zone.Index) {
+			best = route
+		}
+	}
+	if !best.Destination.IsValid() {
+		return best, fs.ErrNotExist
+	}
+	return best, nil
+}
+
+type routeReport struct {
+	printer
+	numeric bool
+	names   hostNames
+}
+
+func (p *routeReport) write(target routeTarget, route *core.Route, zone string, table uint32) {
+	p.addressLine("   route to: ", target.addr, target.zone.Name)
+	p.addressLine("destination: ", route.Destination.Addr(), zone)
+	if !isHostRoute(route) {
+		p.addressLine("       mask: ", maskOf(route.Destination), "")
+	}
+	if route.Gateway.IsValid() {
+		p.addressLine("    gateway: ", route.Gateway, route.LinkName)
+	}
+	p.number("        fib: ", uint64(table))
+	if route.LinkName != "" {
+		p.text("\n  interface: ", route.LinkName)
+	}
+	p.Str("\n      flags: ")
+	p.flagNames(routeFlagWord(route, &route.NextHop)|flagDone, routeFlagNames)
+	p.Str("\n recvpipe  sendpipe  ssthresh  rtt,msec    mtu        weight    expire\n")
+	// The kernel no longer keeps the first four.
+	p.Str("       0         0         0         0")
+	p.right(uint64(route.MTU), 10)
+	p.right(uint64(route.Weight), 10)
+	p.right(uint64(max(route.Expires.Value, 0)/time.Second), 10)
+	p.Str(" \n")
+}
+
+func (p *routeReport) addressLine(label string, addr netip.Addr, zone string) {
+	p.Str(label)
+	if !p.numeric && addr.IsUnspecified() {
+		p.Str("default")
+	} else {
+		p.names.writeHost(p.printer, addr, zone)
+	}
+	p.Byte('\n')
+}

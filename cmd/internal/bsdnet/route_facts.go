@@ -1,0 +1,95 @@
+package bsdnet
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"syscall"
+
+	"github.com/ifkit/ifkit/core"
+)
+
+// The route flags that the model keeps elsewhere than in core.RouteFlags, whose
+// lower half is Linux's and free to use here.
+const (
+	flagUp uint64 = 1 << iota
+	flagGateway
+	flagReject
+	flagDynamic
+	flagDone
+	flagStatic
+	flagBlackhole
+	flagLocal
+	flagBroadcast
+	flagMulticast
+)
+
+var routeFlagLetters = []flagName{
+	{flagUp, "U"}, {flagGateway, "G"}, {uint64(core.RouteHost), "H"}, {flagReject, "R"}, {flagDynamic, "D"},
+	{uint64(core.RouteModified), "M"}, {flagStatic, "S"}, {uint64(core.RouteDaemon1), "1"},
+	{uint64(core.RouteDaemon2), "2"}, {uint64(core.RouteDaemon3), "3"}, {flagBlackhole, "B"}, {flagBroadcast, "b"},
+}
+
+var routeFlagNames = []flagName{
+	{flagUp, "UP"}, {flagGateway, "GATEWAY"}, {uint64(core.RouteHost), "HOST"}, {flagReject, "REJECT"},
+	{flagDynamic, "DYNAMIC"}, {uint64(core.RouteModified), "MODIFIED"}, {flagDone, "DONE"},
+	{flagStatic, "STATIC"}, {flagBlackhole, "BLACKHOLE"}, {uint64(core.RouteDaemon2), "PROTO2"},
+	{uint64(core.RouteDaemon1), "PROTO1"}, {uint64(core.RouteDaemon3), "PROTO3"},
+	{uint64(core.RouteFixedMTU), "FIXEDMTU"}, {uint64(core.RoutePinned), "PINNED"}, {flagLocal, "LOCAL"},
+	{flagBroadcast, "BROADCAST"}, {flagMulticast, "MULTICAST"}, {uint64(core.RouteSticky), "STICKY"},
+}
+
+func routeFlagWord(route *core.Route, hop *core.NextHop) uint64 {
+	flags := flagUp | uint64(route.Flags|hop.Flags)>>32<<32
+	if hop.Gateway.IsValid() {
+		flags |= flagGateway
+	}
+	switch route.Protocol {
+	case core.ProtocolStatic:
+		flags |= flagStatic
+	case core.ProtocolRedirect:
+		flags |= flagDynamic
+	}
+	switch route.Type {
+	case core.RouteUnreachable, core.RouteProhibit:
+		flags |= flagReject
+	case core.RouteBlackhole:
+		flags |= flagBlackhole
+	case core.RouteLocal:
+		flags |= flagLocal
+	case core.RouteBroadcast:
+		flags |= flagBroadcast
+	case core.RouteMulticast:
+		flags |= flagMulticast
+	}
+	return flags
+}
+
+func isHostRoute(route *core.Route) bool { return route.Flags&core.RouteHost != 0 }
+
+// gatewayLink is the link of a direct route. The host's own addresses are
+// reached through the loopback, and name the link that they are on.
+func gatewayLink(route *core.Route, hop *core.NextHop) int {
+	if link, set := route.Settings.Lookup("gateway_link"); set {
+		return int(link.Number)
+	}
+	return hop.LinkIndex
+}
+
+// destinationZone names the link of a link-local destination.
+func destinationZone(ctx context.Context, links *core.Names, route *core.Route) string {
+	switch index := int(numberOf(route.Settings, "zone")); index {
+	case 0:
+		return ""
+	case route.LinkIndex:
+		return route.LinkName
+	default:
+		if link, err := links.ByIndex(ctx, index); err == nil {
+			return link.Name
+		}
+		return strconv.Itoa(index)
+	}
+}
+
+// noSuchFIB knows the kernel's answer to a table number that is too high.
+func noSuchFIB(err error) bool { return errors.Is(err, syscall.EINVAL) }
