@@ -30,11 +30,9 @@ func buildJob(ctx context.Context, opts options, scratch string) (tree, error) {
 	}
 	root = strings.TrimSpace(root)
 	job := tree{}
-	build := func(guestPath, arch string, verb ...string) error {
+	build := func(guestPath, arch string, pkg string, verb ...string) error {
 		binary := filepath.Join(scratch, filepath.Base(guestPath))
-		last := len(verb) - 1
-		args := append(verb[:last:last], "-ldflags=-w", "-o", binary, verb[last])
-		cmd := exec.CommandContext(ctx, "go", args...)
+		cmd := exec.CommandContext(ctx, "go", append(verb, "-ldflags=-w", "-o", binary, pkg)...)
 		cmd.Dir = root
 		cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+opts.system, "GOARCH="+arch)
 		if _, err := output(cmd); err != nil {
@@ -42,7 +40,7 @@ func buildJob(ctx context.Context, opts options, scratch string) (tree, error) {
 		}
 		return job.copy(guestPath, binary)
 	}
-	if err := build(jobAgent, "amd64", "build", "./ci/vm/agent"); err != nil {
+	if err := build(jobAgent, "amd64", "./ci/vm/agent", "build"); err != nil {
 		return nil, err
 	}
 
@@ -50,23 +48,18 @@ func buildJob(ctx context.Context, opts options, scratch string) (tree, error) {
 	switch opts.mode {
 	case "live":
 		argv = append([]string{jobBin + "/live.test"}, opts.args...)
-		if err := build(argv[0], opts.arch, "test", "-c", "./ci/live"); err != nil {
+		if err := build(argv[0], opts.arch, "./ci/live", "test", "-c"); err != nil {
 			return nil, err
 		}
 	case "bench":
 		argv = append([]string{jobBin + "/bench"}, opts.args...)
-		packages = []string{"./cmd/ifkit", "./ci/bench"}
-		if _, err := os.Stat(filepath.Join(root, "ci/bench/floor")); err == nil {
-			packages = append(packages, "./ci/bench/floor")
-		}
+		packages = []string{"./cmd/ifkit", "./ci/bench", "./ci/bench/floor"}
 	case "exec":
 		argv = []string{"/bin/sh", "-c", strings.Join(opts.args, " ")}
-		if _, err := os.Stat(filepath.Join(root, "cmd/ifkit")); err == nil {
-			packages = []string{"./cmd/ifkit"}
-		}
+		packages = []string{"./cmd/ifkit"}
 	}
 	for _, pkg := range packages {
-		if err := build(jobBin+"/"+filepath.Base(pkg), opts.arch, "build", pkg); err != nil {
+		if err := build(jobBin+"/"+filepath.Base(pkg), opts.arch, pkg, "build"); err != nil {
 			return nil, err
 		}
 	}
