@@ -2,12 +2,14 @@ package core
 
 import "time"
 
-// Snapshot is a host's whole network state at one moment.
+// Snapshot is a host's whole network state at one moment. Rows are in the
+// kernel's order, except those that appeared while it was taken.
 type Snapshot struct {
 	System System    `json:"system"`
 	Taken  time.Time `json:"taken"`
-	// Consistent reports that the rows agree with each other: every link that
-	// a row refers to is in Links.
+	// Consistent reports that the rows agree with each other, and that none is
+	// missing or left over because the host changed while it was read. Either
+	// way, the link of every address, neighbour and route is in Links.
 	Consistent bool `json:"consistent"`
 	// MainTable is the routing table that the host uses unless told otherwise.
 	MainTable uint32 `json:"main_table"`
@@ -16,4 +18,26 @@ type Snapshot struct {
 	Addresses []Address  `json:"addresses"`
 	Neighbors []Neighbor `json:"neighbors"`
 	Routes    []Route    `json:"routes"`
+
+	// NeighborTables is read with Neighbors, where the system tells it.
+	NeighborTables []NeighborTable `json:"neighbor_tables,omitzero"`
+}
+
+// Objects is a set of the kinds of rows that a host has.
+type Objects uint8
+
+// The kinds of rows.
+const (
+	LinkObjects Objects = 1 << iota
+	AddressObjects
+	NeighborObjects
+	RouteObjects
+)
+
+// SnapshotOptions says what a snapshot holds. Its zero value is every row,
+// without the parts that cost extra.
+type SnapshotOptions struct {
+	// Objects selects the rows; none means all. Links are always included.
+	Objects Objects
+	With    LinkParts
 }

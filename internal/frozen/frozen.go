@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"slices"
 
 	"github.com/ifkit/ifkit/core"
 )
@@ -44,11 +45,9 @@ func (b Backend) Routes(ctx context.Context, _ core.RouteFilter) iter.Seq2[core.
 	return rows(ctx, b.Snapshot.Routes)
 }
 
-func (Backend) RouteTo(context.Context, core.RouteQuery) (core.Route, error) {
-	return core.Route{}, &core.Error{Op: "find a route in a snapshot", Err: errors.ErrUnsupported}
+func (b Backend) NeighborTables(context.Context) ([]core.NeighborTable, error) {
+	return slices.Clone(b.Snapshot.NeighborTables), nil
 }
-
-func (Backend) NeighborTables(context.Context) ([]core.NeighborTable, error) { return nil, nil }
 
 func (Backend) Apply(_ context.Context, changes []core.Change, _ bool) []*core.ChangeError {
 	err := &core.Error{Op: changes[0].String(), Reason: "a snapshot cannot be changed", Err: errors.ErrUnsupported}

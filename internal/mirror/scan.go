@@ -1,0 +1,240 @@
+package mirror
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/backend"
+)
+
+// maxPasses bounds the dumps of one section in one scan.
+const maxPasses = 8
+
+// scan reads some rows of one table afresh.
+//
+// Replaying notices over a dump repairs the rows that changed. It does not
+// bring back a row that never changed and was skipped: Linux resumes a dump at
+// a position in a list, and removing an earlier row shifts the rest. So a scan
+// repeats a disturbed dump with other page breaks and keeps the rows of all.
+// Each page is an unbroken stretch of the table, and two pages that share a row
+// make a longer one. The scan is complete when one reaches from end to end.
+type scan[T row] struct {
+	*mirror
+	object core.Objects
+	// links are those whose rows are read, or just everyLink.
+	links []int
+	// found holds what was read, with every notice since applied to it.
+	found       *state
+	fresh, kept *table[T]
+	// stretches is a union-find forest over the pages, of which 0 is none.
+	stretches []int32
+}
+
+// sighting is a row that was on two pages.
+type sighting[T row] struct {
+	*entry[T]
+	before, now int32
+}
+
+// pass is what one dump of a section showed.
+type pass[T row] struct {
+	firstPage, lastPage int32
+	sightings           []sighting[T]
+	rows, discovered    int
+	disturbed           bool
+}
+
+func (s *scan[T]) newPage() int32 {
+	s.stretches = append(s.stretches, int32(len(s.stretches)))
+	return int32(len(s.stretches) - 1)
+}
+
+func (s *scan[T]) stretch(page int32) int32 {
+	for s.stretches[page] != page {
+		s.stretches[page] = s.stretches[s.stretches[page]]
+		page = s.stretches[page]
+	}
+	return page
+}
+
+func (s *scan[T]) join(a, b int32) { s.stretches[s.stretch(a)] = s.stretch(b) }
+
+// run reports whether no row can have been skipped.
+func (s *scan[T]) run(ctx context.Context) (complete bool, err error) {
+	s.newPage()
+	complete = true
+	for _, link := range s.links {
+		for section := range s.fresh.sections() {
+			whole, err := s.readSection(ctx, section, link)
+			if err != nil {
+				return false, err
+			}
+			complete = complete && whole
+		}
+	}
+	return complete, nil
+}
+
+func (s *scan[T]) readSection(ctx context.Context, section, link int) (complete bool, err error) {
+	_, paged := s.backend.(backend.Pager)
+	start := s.newPage()
+	for attempt := range maxPasses {
+		began := time.Now()
+		p, err := s.readPass(ctx, section, link, attempt)
+		if err == nil {
+			err = s.inbox.settle(ctx)
+		}
+		s.busy += time.Since(began)
+		if err != nil {
+			return false, err
+		}
+		notices, err := s.catchUp(s.found)
+		if err != nil {
+			return false, err
+		}
+		// All namespaces share the lists of neighbours, so those shift unannounced.
+		quiet := !p.disturbed && (!paged || notices == 0 && s.object != core.NeighborObjects)
+		if quiet || paged && (p.rows == 0 || s.object == core.LinkObjects && link != everyLink) {
+			return true, nil
+		}
+		if s.polling && s.confirmsKept(section) {
+			return true, nil
+		}
+		s.join(p.firstPage, start)
+		for _, row := range p.sightings {
+			if row.page != 0 { // or else it may have moved
+				s.join(row.before, row.now)
+			}
+		}
+		// When a hash table grows, its order changes and much is skipped.
+		reordered := p.discovered > 16+p.rows/16
+		if attempt > 0 && !reordered && s.stretch(p.lastPage) == s.stretch(start) {
+			return true, nil
+		}
+	}
+	return false, nil
+}
+
+func (s *scan[T]) readPass(ctx context.Context, section, link, attempt int) (pass[T], error) {
+	page := s.newPage()
+	p := pass[T]{firstPage: page, lastPage: page}
+	source := s.backend
+	if pager, ok := source.(backend.Pager); ok {
+		source = pager.Paged(attempt, func() {
+			if p.rows > 0 {
+				page = s.newPage()
+			}
+		})
+	}
+	for row, err := range s.fresh.dump(ctx, source, section, link, s.state.with) {
+		if errors.Is(err, core.ErrInterrupted) {
+			p.disturbed = true
+			break
+		}
+		if err != nil {
+			return p, err
+		}
+		if s.fresh.section(&row) != section || !s.covers(&row, link) {
+			continue
+		}
+		// Two routes that look the same on one page are two routes.
+		var twinsOn int32
+		if s.object == core.RouteObjects {
+			twinsOn = page
+		}
+		e := s.fresh.find(&row, twinsOn)
+		if e == nil {
+			p.discovered++
+		} else if e.page != 0 {
+			p.sightings = append(p.sightings, sighting[T]{e, e.page, page})
+			p.disturbed = p.disturbed || e.page >= p.firstPage && e.page != page
+		}
+		e = s.fresh.store(e, &row)
+		p.rows++
+		e.page, e.order, p.lastPage = page, int64(p.rows), page
+		s.fresh.last = max(s.fresh.last, e.order)
+	}
+	return p, nil
+}
+
+func (s *scan[T]) covers(r *T, link int) bool {
+	if link == everyLink {
+		return true
+	}
+	if s.object == core.LinkObjects {
+		return s.fresh.key(r).scope == uint32(link)
+	}
+	return slices.Contains(s.fresh.links(r), link)
+}
+
+// confirmsKept reports whether every row of the section that the mirror has was
+// found. A poll may stop then: the next finds what this one skipped.
+func (s *scan[T]) confirmsKept(section int) bool {
+	for e := range s.kept.all() {
+		if s.kept.section(e.row) == section && s.fresh.find(e.row, 0) == nil {
+			return false
+		}
+	}
+	return true
+}
+
+// keptEntries returns the mirror's rows among those that were read.
+func (s *scan[T]) keptEntries(yield func(*entry[T]) bool) {
+	if s.links[0] == everyLink {
+		s.kept.all()(yield)
+		return
+	}
+	seen := map[*entry[T]]bool{}
+	for _, link := range s.links {
+		entries := s.kept.byKey[key{scope: uint32(link)}]
+		if s.object != core.LinkObjects {
+			entries = s.kept.on(link)
+		}
+		for _, e := range entries {
+			if !seen[e] && !yield(e) {
+				return
+			}
+			seen[e] = true
+		}
+	}
+}
+
+// merge makes the mirror's rows those that were found. Only a complete scan
+// shows that a row is gone.
+func (s *scan[T]) merge(complete bool, put func(*entry[T], *T) *entry[T], remove func(*entry[T])) {
+	const matched = -1
+	found := s.fresh.sorted(func(yield func(*entry[T]) bool) {
+		for e := range s.fresh.all() {
+			// Notices have brought in rows on other links too.
+			if slices.ContainsFunc(s.links, func(link int) bool { return s.covers(e.row, link) }) && !yield(e) {
+				return
+			}
+		}
+	})
+	partners := make([]*entry[T], len(found))
+	for i, e := range found {
+		if partners[i] = s.kept.find(e.row, matched); partners[i] != nil {
+			partners[i].page = matched
+		}
+	}
+	gone := s.kept.sorted(func(yield func(*entry[T]) bool) {
+		s.keptEntries(func(e *entry[T]) bool { return !complete || e.page == matched || yield(e) })
+	})
+	for _, partner := range partners {
+		if partner != nil {
+			partner.page = 0
+		}
+	}
+	for _, e := range gone {
+		remove(e)
+	}
+	for i, e := range found {
+		if stored := put(partners[i], e.row); stored != nil && s.links[0] == everyLink {
+			stored.order = e.order
+		}
+	}
+	s.kept.first, s.kept.last = min(s.kept.first, s.fresh.first), max(s.kept.last, s.fresh.last)
+}

@@ -1,0 +1,212 @@
+package mirror
+
+import (
+	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/backend"
+)
+
+// eachObject has links first, since the other rows need theirs.
+var eachObject = [...]core.Objects{core.LinkObjects, core.AddressObjects, core.NeighborObjects, core.RouteObjects}
+
+// state is a copy of some of a kernel's tables, which notices keep current.
+type state struct {
+	system  core.System
+	objects core.Objects
+	with    core.LinkParts
+	doubts  doubts
+	// raw is set on the result of a scan, whose rows need no links or names.
+	raw bool
+	// announced is the row of the notice at hand, until it has been reported.
+	announced core.Objects
+
+	links     *table[core.Link]
+	addresses *table[core.Address]
+	neighbors *table[core.Neighbor]
+	routes    *table[core.Route]
+}
+
+func newState(system core.System, objects core.Objects, with core.LinkParts, d doubts) *state {
+	return &state{
+		system: system, objects: objects, with: with, doubts: d,
+		links:     newTable[core.Link](linkKind{}),
+		addresses: newTable[core.Address](addressKind{}),
+		neighbors: newTable[core.Neighbor](neighborKind{}),
+		routes:    newTable[core.Route](routeKind{system}),
+	}
+}
+
+func (s *state) linkEntry(index int) *entry[core.Link] {
+	if group := s.links.byKey[key{scope: uint32(index)}]; group != nil {
+		return group[0]
+	}
+	return nil
+}
+
+func (s *state) link(index int) *core.Link {
+	if e := s.linkEntry(index); e != nil {
+		return e.row
+	}
+	return nil
+}
+
+func (s *state) apply(n backend.Notice) {
+	defer func() { s.announced = 0 }()
+	switch {
+	case n.Action == backend.Reread:
+		s.doubts.add(n.Objects, n.LinkIndex, outdated)
+	case n.Action == backend.NextHopChanged:
+		s.routesAfterNextHopChange()
+	case n.Link != nil && n.Action == backend.Delete:
+		s.removeLink(n.Link.Index, core.LinkObjects)
+	case n.Link != nil:
+		s.applyLink(n.Link)
+	case n.Address != nil:
+		applyRow(s, core.AddressObjects, s.addresses, n.Action, n.Address)
+		if s.system == core.Linux && n.Action == backend.Delete {
+			s.routesAfterAddressLoss(n.Address)
+		} else if s.system == core.Linux {
+			s.routesAfterAddressGain(n.Address)
+		}
+	case n.Neighbor != nil:
+		applyRow(s, core.NeighborObjects, s.neighbors, n.Action, n.Neighbor)
+	case n.Route != nil:
+		if r := admit(s, core.RouteObjects, s.routes, n.Action, n.Route); r != nil {
+			s.applyRoute(n.Action, r)
+		}
+	}
+}
+
+func applyRow[T row](s *state, object core.Objects, t *table[T], action backend.Action, r *T) {
+	switch r = admit(s, object, t, action, r); {
+	case r == nil:
+	case action == backend.Delete:
+		t.remove(t.find(r, 0))
+	default:
+		t.put(r)
+	}
+}
+
+// admit returns the row of a notice with its names, or nil to ignore it.
+func admit[T row](s *state, object core.Objects, t *table[T], action backend.Action, r *T) *T {
+	if s.objects&object == 0 {
+		return nil
+	}
+	s.announced = object
+	if s.raw || action == backend.Delete {
+		return r
+	}
+	named := t.named(r, s.link)
+	if named == nil {
+		s.doubtUnknown(object, t.links(r))
+	}
+	return named
+}
+
+// doubtUnknown is for a row whose link has just gone, or is yet to be announced.
+func (s *state) doubtUnknown(object core.Objects, links []int) {
+	for _, link := range links {
+		if link > 0 && s.link(link) == nil {
+			s.doubts.add(core.LinkObjects|object, link, outdated)
+		}
+	}
+}
+
+func (s *state) applyLink(announced *core.Link) {
+	if s.objects&core.LinkObjects == 0 {
+		s.afterFlagChange(announced)
+		return
+	}
+	l := *announced
+	// A notice has neither the count of functions nor the namespace's name.
+	old := s.link(l.Index)
+	if old != nil {
+		l.VirtualFunctions = old.VirtualFunctions
+	}
+	if old != nil && old.ParentNamespaceID == l.ParentNamespaceID {
+		l.ParentNamespace = old.ParentNamespace
+	} else if l.ParentNamespaceID.Valid && s.with&core.WithNamespaceNames != 0 {
+		s.doubts.add(core.LinkObjects, l.Index, outdated)
+	}
+	s.announced = core.LinkObjects
+	s.putLink(&l)
+	s.announced = 0
+
+	// Linux announces a veth's first end before it has a peer, and not again.
+	if peer := s.link(localParent(&l)); l.Kind == "veth" && peer != nil && peer.Kind == "veth" && peer.Parent.Value == 0 {
+		paired := *peer
+		paired.Parent = core.Some(l.Index)
+		s.putLink(&paired)
+	} else if l.Kind == "veth" && l.Parent.Value == 0 {
+		s.doubts.add(core.LinkObjects, l.Index, outdated)
+	}
+	for _, relative := range s.links.links(&l) {
+		if !s.raw && s.link(relative) == nil {
+			s.doubts.add(core.LinkObjects, l.Index, unsure)
+		}
+	}
+}
+
+// putLink stores a link, and brings the rows that depend on it up to date.
+func (s *state) putLink(l *core.Link) {
+	if s.raw {
+		s.links.put(l)
+		return
+	}
+	old := s.link(l.Index)
+	s.links.put(s.links.named(l, s.link))
+	s.announced = 0
+	if old == nil || old.Name != l.Name || (old.Flags^l.Flags)&core.LinkUp != 0 {
+		rename(s, s.links, l.Index)
+	}
+	if old == nil {
+		return
+	}
+	if old.Name != l.Name || old.Type != l.Type {
+		rename(s, s.addresses, l.Index)
+		rename(s, s.neighbors, l.Index)
+		rename(s, s.routes, l.Index)
+	}
+	if (old.Flags^l.Flags)&(core.LinkUp|core.LinkLowerUp|core.LinkRunning) != 0 {
+		s.afterFlagChange(l)
+	}
+}
+
+func rename[T row](s *state, t *table[T], link int) {
+	for _, e := range t.on(link) {
+		if named := t.named(e.row, s.link); named != nil && named != e.row {
+			t.store(e, named)
+		}
+	}
+}
+
+func (s *state) afterFlagChange(l *core.Link) {
+	if s.system == core.Linux {
+		s.routesAfterLinkChange(l)
+	}
+}
+
+// removeLink removes the link after the rows that cannot outlive it.
+func (s *state) removeLink(index int, announced core.Objects) {
+	for _, e := range s.routes.on(index) {
+		// IPv6 keeps the other next hops, and has said so.
+		if len(e.row.Multipath) > 0 {
+			s.doubts.add(core.RouteObjects, everyLink, unsure)
+		}
+		s.routes.remove(e)
+	}
+	for _, e := range s.neighbors.on(index) {
+		s.neighbors.remove(e)
+	}
+	for _, e := range s.addresses.on(index) {
+		s.addresses.remove(e)
+	}
+	s.announced = announced
+	s.links.remove(s.linkEntry(index))
+	for _, links := range s.doubts {
+		delete(links, index)
+	}
+	// They follow it, or now lead into the namespace that it moved to.
+	for e := range s.links.byLink[index] {
+		s.doubts.add(core.LinkObjects, e.row.Index, unsure)
+	}
+}
