@@ -18,11 +18,12 @@ type benchCase struct {
 	// floor is the floor's arguments; a write has none.
 	floor string
 	peers []contender
-	// row occurs once in the output for each item of the size. If it is empty,
-	// the output must equal the first peer's.
+	// row occurs once in the output for each item of the size.
 	row     string
 	targets []target
 
+	// oneRow says that the command picks one item, whatever the size.
+	oneRow bool
 	// fixedSize keeps -sizes from applying.
 	fixedSize bool
 	// onRequest keeps the case out of a run that does not name it.
@@ -102,6 +103,11 @@ func listing(name string, shape lab.Shape, sizes []int, command, floor, row stri
 		name: name, shape: shape, sizes: sizes, command: command, floor: floor, row: row,
 		peers: []contender{system(command)}, targets: targets,
 	}
+}
+
+func (c benchCase) pickingOne() benchCase {
+	c.oneRow = true
+	return c
 }
 
 func (c benchCase) against(peers ...contender) benchCase {

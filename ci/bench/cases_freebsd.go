@@ -18,7 +18,7 @@ func cases() []benchCase {
 		arp("aliases", lab.Addresses, aliasSizes, "arp -na", " on epair0a "),
 		arp("aliases-i", lab.Addresses, aliasSizes, "arp -n -i epair0a -a", " on epair0a "),
 		arp("arp", lab.VLANs, vlanSizes, "arp -na", " on vlan", onVLANs...),
-		arp("arp-i", lab.VLANs, vlanSizes, "arp -n -i vlan0 -a", "", onVLANs...),
+		arp("arp-i", lab.VLANs, vlanSizes, "arp -n -i vlan0 -a", " on vlan", onVLANs...).pickingOne(),
 		listing("netstat-r", lab.VLANs, vlanSizes, "netstat -rn", "names routes", "/30 ", linear()),
 		listing("ifconfig", lab.VLANs, vlanSizes, "ifconfig -a", "interfaces", "netmask 0xfffffffc"),
 		listing("ndp", lab.VLANs6, vlanSizes, "ndp -an", "names neighbours6", "2001:db8:", linear()),

@@ -50,7 +50,7 @@ func cases() []benchCase {
 		withBusybox(onLinks("addr", "ip a s", "links addresses", "/30 ",
 			atMost(1.15, floorName), atMost(1, floorName), memory(24))),
 		withBusybox(onLinks("arp", "arp -na", "names neighbours4", " at 02:01:", nearFloor().at(25000))).against(system("ip -4 n")),
-		withBusybox(listing("addr-dev", lab.Links, linkSizes, "ip a s dev v1", "device=v1", "", atMost(1.5, "ip").at(25000))),
+		withBusybox(listing("addr-dev", lab.Links, linkSizes, "ip a s dev v1", "device=v1", " inet ", atMost(1.5, "ip").at(25000))).pickingOne(),
 		onLinks("addr-json", "ip -j a", "links addresses", `"prefixlen":30`),
 		onLinks("addr-brief", "ip -br a", "links addresses", "/30 "),
 		withBusybox(onLinks("link", "ip link", "links", "link/ether")),

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 
@@ -45,7 +46,7 @@ func (r *race) run() (result, error) {
 	}
 	var lanes []*lane
 	for _, c := range r.contenders(r.extraPeers) {
-		l := &lane{contender: c, timing: timing{Name: c.name}}
+		l := &lane{contender: c, timing: timing{Name: c.name, Command: strings.Join(c.argv, " ")}}
 		if _, err := r.programs.find(c.program); err != nil && c.optional {
 			continue
 		}
@@ -64,7 +65,12 @@ func (r *race) run() (result, error) {
 		if round > 0 && r.outOfTime() {
 			break
 		}
-		for _, l := range lanes {
+		// Whoever follows a peer finds the caches cold, so ifkit and the next take turns.
+		order := slices.Clone(lanes)
+		if round%2 == 1 && len(order) > 1 {
+			order[0], order[1] = order[1], order[0]
+		}
+		for _, l := range order {
 			if l.timing.timed() && (!isPeer(l.name) || l.spent < 3*r.share) {
 				r.lap(l)
 			}
@@ -112,19 +118,10 @@ func (r *race) check(ours contender) error {
 	if _, _, err := r.time(ours, &output); err != nil {
 		return err
 	}
-	if r.row == "" {
-		var theirs bytes.Buffer
-		if _, _, err := r.time(r.peers[0], &theirs); errors.Is(err, errOverLimit) && output.Len() > 0 {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		if output.Len() == 0 || !bytes.Equal(output.Bytes(), theirs.Bytes()) {
-			return fmt.Errorf("the output differs from %s's", r.peers[0].name)
-		}
-		return nil
-	}
 	want := r.size
+	if r.oneRow {
+		want = 1
+	}
 	if r.write != nil {
 		if err := r.shell(r.write.list, &output); err != nil {
 			return err

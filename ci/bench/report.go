@@ -85,6 +85,11 @@ func markdown(results []result) string {
 
 func writeCase(b *strings.Builder, results []result) {
 	fmt.Fprintf(b, "\n### %s: `%s`\n\n", results[0].Case, results[0].Command)
+	for _, peer := range results[0].peers() {
+		if peer.Command != results[0].Command {
+			fmt.Fprintf(b, "%s runs `%s`.\n\n", peer.Name, peer.Command)
+		}
+	}
 	others := names(results)[1:]
 	var rows [][]string
 	var failures string

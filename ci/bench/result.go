@@ -20,7 +20,8 @@ type result struct {
 
 // A timing is one contender's part of a result.
 type timing struct {
-	Name string `json:"name"`
+	Name    string `json:"name"`
+	Command string `json:"command"`
 	// Seconds is the median, or the time limit if Over.
 	Seconds float64 `json:"seconds"`
 	Runs    int     `json:"runs"`
