@@ -1,0 +1,153 @@
+package freebsd
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"iter"
+	"math"
+	"strings"
+
+	"github.com/ifkit/ifkit/backend_freebsd/internal/wire"
+	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/bsdkernel"
+)
+
+// interfaceQuery says what an interface dump holds.
+type interfaceQuery struct {
+	index    int  // 0 for every interface
+	family   int  // of the addresses: 0 for all, AFLink for none
+	extended bool // NET_RT_IFLISTL
+}
+
+// eachInterface dumps interfaces. If visitAddress is not nil, it gets each
+// interface's addresses after visit has got the interface.
+func (b *Backend) eachInterface(ctx context.Context, query interfaceQuery, visit func(*wire.Interface) error, visitAddress func(*wire.InterfaceAddress) error) error {
+	if query.index < 0 || query.index > math.MaxUint16 {
+		return nil
+	}
+	op, guess := bsdkernel.OpInterfaces, smallDump
+	if query.extended {
+		op = bsdkernel.OpInterfacesExtended
+	}
+	if query.index != 0 && query.family == bsdkernel.AFLink {
+		guess = 2 * longestMessage
+	}
+	data, err := b.dump(ctx, bsdkernel.RouteMIB(query.family, op, query.index), guess)
+	if err != nil {
+		return err
+	}
+	var link wire.Interface
+	var address wire.InterfaceAddress
+	return b.eachMessage(ctx, data, func(m wire.Message) error {
+		switch {
+		case m.Type() == wire.TypeInterface:
+			if err := b.layout.Interface(m, query.extended, &link); err != nil {
+				return err
+			}
+			if len(link.Name) == 0 || link.Index == 0 {
+				return fmt.Errorf("%w: interface %d is named %q", wire.ErrMalformed, link.Index, link.Name)
+			}
+			return visit(&link)
+		case m.Type() == wire.TypeNewAddress && visitAddress != nil:
+			if err := b.layout.InterfaceAddress(m, query.extended, &address); err != nil {
+				return err
+			}
+			if address.Index != link.Index {
+				return fmt.Errorf("%w: an address of interface %d follows interface %d", wire.ErrMalformed, address.Index, link.Index)
+			}
+			return visitAddress(&address)
+		}
+		return nil
+	})
+}
+
+// indexOf finds an interface without a dump.
+func (b *Backend) indexOf(name string) (int, error) {
+	if checkName(name) != nil {
+		return 0, bsdkernel.ENXIO
+	}
+	arg := bsdkernel.Ifreq(name)
+	if err := b.ioctl(bsdkernel.Ioctl{Request: bsdkernel.GetIndex, Arg: arg}); err != nil {
+		return 0, err
+	}
+	return int(b.layout.Uint16(arg[bsdkernel.NameSize:])), nil
+}
+
+// checkName refuses a name that the kernel would cut short.
+func checkName(name string) error {
+	if len(name) >= bsdkernel.NameSize || strings.Contains(name, "\x00") {
+		return bsdkernel.ENAMETOOLONG
+	}
+	return nil
+}
+
+// Links implements backend.Backend.
+func (b *Backend) Links(ctx context.Context, filter core.LinkFilter) iter.Seq2[core.Link, error] {
+	return func(yield func(core.Link, error) bool) {
+		endWith(yield, "list links", b.listLinks(ctx, filter, yield))
+	}
+}
+
+func (b *Backend) listLinks(ctx context.Context, filter core.LinkFilter, yield func(core.Link, error) bool) error {
+	query := interfaceQuery{index: filter.Index, family: bsdkernel.AFLink}
+	if filter.Name != "" && filter.Index == 0 {
+		var err error
+		if query.index, err = b.indexOf(filter.Name); errors.Is(err, fs.ErrNotExist) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	complete := b.linkCompleter(ctx, filter)
+	var text wire.Strings
+	var link core.Link
+	return b.eachInterface(ctx, query, func(raw *wire.Interface) error {
+		link = b.layout.Link(raw, &text)
+		if complete != nil {
+			if err := complete(&link, raw); errors.Is(err, bsdkernel.ENXIO) {
+				return nil // it has vanished
+			} else if err != nil {
+				return err
+			}
+		}
+		if !yield(link, nil) {
+			return errStopped
+		}
+		return nil
+	}, nil)
+}
+
+// Addresses implements backend.Backend. An address comes in one dump with its
+// link, so the name is always the right one.
+func (b *Backend) Addresses(ctx context.Context, filter core.AddressFilter) iter.Seq2[core.Address, error] {
+	return func(yield func(core.Address, error) bool) {
+		// Only the extended dump has an address's counters and CARP group.
+		query := interfaceQuery{filter.LinkIndex, kernelFamily(filter.Family), filter.With != 0}
+		complete := b.addressCompleter(ctx, filter)
+		var text wire.Strings
+		var link core.Link
+		var address core.Address
+		endWith(yield, "list addresses", b.eachInterface(ctx, query, func(raw *wire.Interface) error {
+			link = b.layout.Link(raw, &text)
+			return nil
+		}, func(raw *wire.InterfaceAddress) (err error) {
+			if address, err = b.layout.Address(raw, link.Flags); err != nil || !address.Prefix.IsValid() {
+				return err
+			}
+			address.LinkName = link.Name
+			if complete != nil {
+				if err := complete(&address, raw); errors.Is(err, bsdkernel.ENXIO) || errors.Is(err, bsdkernel.EADDRNOTAVAIL) {
+					return nil // it has vanished
+				} else if err != nil {
+					return err
+				}
+			}
+			if !yield(address, nil) {
+				return errStopped
+			}
+			return nil
+		}))
+	}
+}

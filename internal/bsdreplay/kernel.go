@@ -1,0 +1,124 @@
+package bsdreplay
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+
+	"github.com/ifkit/ifkit/internal/bsdkernel"
+)
+
+// ErrNotRecorded answers a request that the recording says nothing about.
+var ErrNotRecorded = errors.New("not in the recording")
+
+// Kernel implements bsdkernel.Kernel for one command. Its tables never change.
+type Kernel struct {
+	recording *Recording
+	abi       bsdkernel.ABI
+	clock     bsdkernel.Clock
+
+	mu sync.Mutex
+	// pending holds the recorded requests that have not been made again.
+	pending [][]byte
+	// filtered keeps the answers to narrower dumps, by MIB.
+	filtered map[string][]byte
+}
+
+// Kernel returns the kernel as the command met it.
+func (r *Recording) Kernel(command Command) *Kernel {
+	k := &Kernel{recording: r, abi: r.Info.ABI(), filtered: map[string][]byte{}}
+	k.clock = bsdkernel.Clock{Uptime: command.Uptime, Unix: command.Unix}
+	for _, m := range command.Messages {
+		if len(m) >= k.abi.RouteHeaderSize() && m[typeAt] <= typeGet && k.abi.Uint32(m[pidAt:]) != 0 {
+			k.pending = append(k.pending, m)
+		}
+	}
+	return k
+}
+
+// ABI implements bsdkernel.Kernel.
+func (k *Kernel) ABI() bsdkernel.ABI { return k.abi }
+
+// Clock implements bsdkernel.Kernel.
+func (k *Kernel) Clock() bsdkernel.Clock { return k.clock }
+
+// Close implements bsdkernel.Kernel.
+func (*Kernel) Close() error { return nil }
+
+// Sysctl implements bsdkernel.Kernel.
+func (k *Kernel) Sysctl(mib []int32, into []byte) (int, error) {
+	reply, err := k.table(mib)
+	if err != nil {
+		return 0, err
+	}
+	n, err := copyOut(reply, into)
+	if len(mib) > opAt && mib[opAt] == bsdkernel.OpRoutes {
+		err = nil // the kernel forgets that a route dump did not fit
+	}
+	return n, err
+}
+
+// SysctlByName implements bsdkernel.Kernel. The variables that every listing or
+// write may need have a stock kernel's values, unless they were recorded.
+func (k *Kernel) SysctlByName(name string, into []byte) (int, error) {
+	reply, found := k.recording.Sysctls[name]
+	if !found {
+		value, known := map[string]int{
+			"net.fibs": 1, "net.my_fibnum": 0, "net.link.ether.inet.max_age": 1200, "kern.osreldate": k.recording.Info.Version,
+		}[name]
+		if !known {
+			return 0, bsdkernel.ENOENT
+		}
+		reply = make([]byte, 4)
+		k.abi.PutUint32(reply, uint32(value))
+	}
+	return copyOut(reply, into)
+}
+
+func copyOut(reply, into []byte) (int, error) {
+	if into == nil {
+		return len(reply), nil
+	}
+	if n := copy(into, reply); n < len(reply) {
+		return n, bsdkernel.ENOMEM
+	}
+	return len(reply), nil
+}
+
+// Ioctl implements bsdkernel.Kernel.
+func (k *Kernel) Ioctl(call bsdkernel.Ioctl) error {
+	if call.Request == bsdkernel.GetIndex {
+		return k.findIndex(call.Arg)
+	}
+	asked := Question(call)
+	i := slices.IndexFunc(k.recording.Ioctls, asked.SameQuestion)
+	if i < 0 {
+		return fmt.Errorf("ioctl %#x %q: %w", call.Request, asked.Arg, ErrNotRecorded)
+	}
+	answer := &k.recording.Ioctls[i]
+	clear(call.Arg[copy(call.Arg, answer.ArgOut):])
+	clear(call.Buffer[copy(call.Buffer, answer.BufferOut):])
+	if answer.Errno != 0 {
+		return answer.Errno
+	}
+	return nil
+}
+
+// Question returns the record of a call that is not yet answered.
+func Question(call bsdkernel.Ioctl) Ioctl {
+	return Ioctl{Request: call.Request, Arg: trimmed(call.Arg), Buffer: trimmed(call.Buffer), BufferSize: len(call.Buffer)}
+}
+
+// Answer completes the record with what the call returned.
+func (i *Ioctl) Answer(call bsdkernel.Ioctl, errno bsdkernel.Errno) {
+	i.ArgOut, i.BufferOut, i.Errno = trimmed(call.Arg), trimmed(call.Buffer), errno
+}
+
+// SameQuestion reports whether two records ask the same.
+func (i *Ioctl) SameQuestion(other Ioctl) bool {
+	return i.Request == other.Request && i.BufferSize == other.BufferSize && bytes.Equal(i.Arg, other.Arg) && bytes.Equal(i.Buffer, other.Buffer)
+}
+
+func trimmed(b []byte) Bytes { return bytes.Clone(bytes.TrimRight(b, "\x00")) }
