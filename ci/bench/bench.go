@@ -49,11 +49,11 @@ func measure(o options, chosen []benchCase, record func(result) error) (err erro
 	if b.emptyLab, err = lab.New(); err != nil {
 		return err
 	}
-	defer b.emptyLab.Close()
+	defer func() { _ = b.emptyLab.Close() }()
 	if b.scratch, err = os.MkdirTemp("", "ifkit-bench"); err != nil {
 		return err
 	}
-	defer os.RemoveAll(b.scratch)
+	defer func() { _ = os.RemoveAll(b.scratch) }()
 	if b.programs, err = ownPrograms(b.scratch); err != nil {
 		return err
 	}
@@ -80,7 +80,7 @@ func (b *bench) measureShape(shape lab.Shape, chosen []benchCase, record func(re
 	if err != nil {
 		return err
 	}
-	defer l.Close()
+	defer func() { _ = l.Close() }()
 	l.Progress, l.Deadline = os.Stderr, b.deadline
 	for _, size := range slices.Compact(sizes) {
 		if err := l.Grow(shape, labSize(shape, size)); err != nil {

@@ -153,7 +153,7 @@ func (r *race) time(c contender, stdout io.Writer) (elapsed time.Duration, peakM
 	if err != nil {
 		return 0, 0, err
 	}
-	defer report.Close()
+	defer func() { _ = report.Close() }()
 	cmd := exec.Command(r.programs[floorName], "time", fmt.Sprint(r.limit.Seconds()), path)
 	for _, word := range c.argv {
 		cmd.Args = append(cmd.Args, r.paths.Replace(word))

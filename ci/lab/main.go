@@ -45,7 +45,7 @@ func run(shape lab.Shape, sizeText string, command []string) error {
 	if err != nil {
 		return err
 	}
-	defer l.Close()
+	defer func() { _ = l.Close() }()
 	l.Progress = os.Stderr
 	if err := l.Grow(shape, size); err != nil {
 		return err

@@ -227,12 +227,12 @@ func needTool(t testing.TB, name string) string {
 // publicFile writes a file that every user can read, until the test ends.
 func publicFile(t testing.TB, content string) string {
 	t.Helper()
-	f, err := os.CreateTemp("", "ifkit-live")
+	f, err := os.CreateTemp("", "ifkit-live") //nolint:usetesting // Only root can enter t.TempDir.
 	if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { os.Remove(f.Name()) })
-	defer f.Close()
+	t.Cleanup(func() { _ = os.Remove(f.Name()) })
+	defer func() { _ = f.Close() }()
 	if _, err := f.WriteString(content); err != nil {
 		t.Fatal(err)
 	}

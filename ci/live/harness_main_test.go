@@ -57,11 +57,11 @@ func runIsolated(m *testing.M) (status int, err error) {
 		noLab = err
 		return m.Run(), nil
 	}
-	defer outer.Close()
+	defer func() { _ = outer.Close() }()
 	if binDir, err = os.MkdirTemp("", "ifkit-live"); err != nil {
 		return 0, err
 	}
-	defer os.RemoveAll(binDir)
+	defer func() { _ = os.RemoveAll(binDir) }()
 	if err := errors.Join(install(), os.Setenv(binVariable, binDir), os.Setenv("IFKIT_NO_HANDOVER", "1")); err != nil {
 		return 0, err
 	}

@@ -3,6 +3,7 @@
 package live
 
 import (
+	"fmt"
 	"net"
 	"os"
 	"strings"
@@ -51,5 +52,51 @@ func TestHarnessDifference(t *testing.T) {
 		if text := difference(result{stdout: "a\nb\n"}, c.got); !strings.Contains(text, c.want) {
 			t.Errorf("%+v: got %q, want %q", c.got, text, c.want)
 		}
+	}
+}
+
+// complaints keeps a comparison's errors from failing the test.
+type complaints struct {
+	testing.TB
+	text string
+}
+
+func (c *complaints) Errorf(format string, args ...any) { c.text += fmt.Sprintf(format, args...) }
+
+// ifkit has no command sh, so these comparisons must all fail.
+func TestHarnessRetriesOnlyWhatMoves(t *testing.T) {
+	h := newHost(t)
+	for script, attempt := range map[string]int{"echo still": 1, "echo $$": attempts} {
+		c := &complaints{TB: t}
+		h.same(c, "sh", "-c", script)
+		if want := fmt.Sprintf("attempt %d:", attempt); !strings.Contains(c.text, want) {
+			t.Errorf("%s: got %q, want %q", script, c.text, want)
+		}
+	}
+	c := &complaints{TB: t}
+	h.sameWithStderr(c, "sh", "-c", "cat "+publicFile(t, "words")+" >&2")
+	if !strings.Contains(c.text, `real: "words"`) {
+		t.Errorf("stderr was not compared: %q", c.text)
+	}
+}
+
+func TestHarnessTwinsCompareStates(t *testing.T) {
+	t.Parallel()
+	w := newTwins(t)
+	alike, unlike := &complaints{TB: t}, &complaints{TB: t}
+	if got := w.asUser().stdin("in").same(alike, "cat").stdout; got != "in" || strings.Contains(alike.text, "state after") {
+		t.Errorf("equal twins: %q, %s", got, alike.text)
+	}
+	w.ours.grow(t, lab.Small, 3)
+	if w.same(unlike, "cat"); !strings.Contains(unlike.text, "state after") {
+		t.Errorf("unequal twins: %s", unlike.text)
+	}
+}
+
+func TestHarnessBackgroundCommand(t *testing.T) {
+	h := newHost(t).viaLink()
+	cmd := h.ifkitCommand(t.Context(), "arp", "--no-such-option")
+	if status, err := exitStatus(h.start(t, cmd)()); status == 0 || err != nil || cmd.Args[0] != "arp" {
+		t.Errorf("%q: status %d, %v", cmd.Args, status, err)
 	}
 }

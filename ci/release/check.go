@@ -30,7 +30,7 @@ func (r *release) check() error {
 	if err != nil {
 		return err
 	}
-	defer l.Close()
+	defer func() { _ = l.Close() }()
 	if err := l.Grow(lab.Addresses, checkedAddresses); err != nil {
 		return err
 	}

@@ -23,7 +23,7 @@ func main() {
 
 func check(what string, err error) {
 	if err != nil {
-		os.Stderr.WriteString("floor: " + what + ": " + err.Error() + "\n")
+		_, _ = os.Stderr.WriteString("floor: " + what + ": " + err.Error() + "\n")
 		os.Exit(1)
 	}
 }

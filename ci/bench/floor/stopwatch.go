@@ -46,7 +46,7 @@ func stopwatch(limit, path string, argv []string) error {
 		return err
 	}
 	var line []byte
-	for _, n := range []int64{int64(elapsed), int64(usage.Maxrss), int64(status.ExitStatus())} {
+	for _, n := range []int64{int64(elapsed), int64(usage.Maxrss), int64(status.ExitStatus())} { //nolint:unconvert // Maxrss has 32 bits on 386.
 		line = append(strconv.AppendInt(line, n, 10), ' ')
 	}
 	_, err = syscall.Write(report, line)

@@ -26,7 +26,7 @@ func inBatch(fill func(*batch)) error {
 	if err != nil {
 		return os.NewSyscallError("socket", err)
 	}
-	defer unix.Close(socket)
+	defer func() { _ = unix.Close(socket) }()
 	b := &batch{socket: socket}
 	fill(b)
 	b.flush()

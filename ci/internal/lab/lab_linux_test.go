@@ -39,7 +39,7 @@ func newLab(t *testing.T) *Lab {
 	} else if err != nil {
 		t.Fatal(err)
 	}
-	t.Cleanup(func() { l.Close() })
+	t.Cleanup(func() { _ = l.Close() })
 	return l
 }
 

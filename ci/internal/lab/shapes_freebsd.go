@@ -86,11 +86,11 @@ func withIoctls(configure func(*ioctls)) (err error) {
 	if c.inet, err = unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0); err != nil {
 		return os.NewSyscallError("socket", err)
 	}
-	defer unix.Close(c.inet)
+	defer func() { _ = unix.Close(c.inet) }()
 	if c.inet6, err = unix.Socket(unix.AF_INET6, unix.SOCK_DGRAM, 0); err != nil {
 		return os.NewSyscallError("socket", err)
 	}
-	defer unix.Close(c.inet6)
+	defer func() { _ = unix.Close(c.inet6) }()
 	configure(&c)
 	return c.err
 }
@@ -104,10 +104,10 @@ func (c *ioctls) call(what string, socket int, request uintptr, argument unsafe.
 	}
 }
 
-// vlanRequest is struct vlanreq. Protocol 0 means 802.1Q.
+// vlanRequest is struct vlanreq. Its last field is the protocol, where 0 means 802.1Q.
 type vlanRequest struct {
-	parent        [unix.IFNAMSIZ]byte
-	tag, protocol uint16
+	parent [unix.IFNAMSIZ]byte
+	tag, _ uint16
 }
 
 func (c *ioctls) create(name string, vlan *vlanRequest) {

@@ -178,7 +178,7 @@ func namespaces(from, to int) error {
 	if err != nil {
 		return err
 	}
-	defer home.Close()
+	defer func() { _ = home.Close() }()
 	for i := from; i < to; i++ {
 		outer, inner := numbered("v", i), link{firstTrunk, "eth0"}
 		if err := enterNewNamespace(fmt.Sprint("ns", i)); err != nil {
