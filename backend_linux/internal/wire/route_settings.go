@@ -54,15 +54,14 @@ func (d *Decoder) routeCacheInfo(attrs *Attrs, r *core.Route) {
 	if code := d.Order.Uint32(attrs.Data[12:]); code != 0 {
 		addNumber(r, "error", uint32(-int32(code)))
 	}
-	// Only the answer to a query has counters that mean something.
-	if r.Flags&core.RouteCloned != 0 {
-		for _, counter := range [...]struct {
-			name   string
-			offset int
-		}{{"users", 0}, {"idle_ticks", 4}, {"used", 16}} {
-			if n := d.Order.Uint32(attrs.Data[counter.offset:]); n != 0 {
-				addNumber(r, counter.name, n)
-			}
-		}
+	// Only the answer to a query has these.
+	if users := d.Order.Uint32(attrs.Data); users != 0 {
+		addNumber(r, "users", users)
+	}
+	if idle := d.age(attrs.Data[4:]).Value; idle != 0 {
+		r.Settings = append(r.Settings, core.Setting{Name: "idle_ms", Number: uint64(idle.Milliseconds())})
+	}
+	if used := d.Order.Uint32(attrs.Data[16:]); used != 0 {
+		addNumber(r, "used", used)
 	}
 }
