@@ -29,6 +29,14 @@ func (a *args) peek() string {
 	return a.words[0]
 }
 
+// peekKeyword is peek for a word that is looked up among keywords.
+func (a *args) peekKeyword() string {
+	if a.anyCase {
+		return strings.ToLower(a.peek())
+	}
+	return a.peek()
+}
+
 // next takes a word that must be there.
 func (a *args) next() string {
 	if len(a.words) == 0 {

@@ -158,6 +158,16 @@ func (e *emitter) int(key, before string, value int64, after string) {
 	e.Str(after)
 }
 
+// hex writes a number as C's %#x does. In JSON it is a string.
+func (e *emitter) hex(key, before string, value uint64, after string) {
+	e.begin(key, before)
+	if value != 0 {
+		e.Str("0x")
+	}
+	e.Hex(value, 1)
+	e.end(after)
+}
+
 // literal writes a JSON literal such as true or null, or else the text.
 func (e *emitter) literal(key, literal, text string) {
 	if e.json {
@@ -165,6 +175,15 @@ func (e *emitter) literal(key, literal, text string) {
 		text = literal
 	}
 	e.Str(text)
+}
+
+// boolean writes true or false, or else one of two texts.
+func (e *emitter) boolean(key string, value bool, ifTrue, ifFalse string) {
+	if value {
+		e.literal(key, "true", ifTrue)
+	} else {
+		e.literal(key, "false", ifFalse)
+	}
 }
 
 // addr writes an IP address. It and the text after it have the family's colour.
@@ -191,4 +210,26 @@ func (e *emitter) hardwareAddr(key, before string, value core.HardwareAddr, link
 	}
 	e.end(after)
 	e.unpaint(colorMAC)
+}
+
+// bitWord is the word for one bit of a set.
+type bitWord struct {
+	bit  uint64
+	word string
+}
+
+// bitWords writes a set as elements between commas, and any other bits in hex.
+func (e *emitter) bitWords(set uint64, words []bitWord) {
+	comma := ""
+	for i := 0; i < len(words) && set != 0; i++ {
+		if set&words[i].bit != 0 {
+			e.word("", comma, words[i].word, "")
+			set, comma = set&^words[i].bit, ","
+		}
+	}
+	if set != 0 {
+		e.begin("", comma)
+		e.Hex(set, 1)
+		e.end("")
+	}
 }

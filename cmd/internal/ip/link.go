@@ -2,5 +2,22 @@ package ip
 
 import "github.com/ifkit/ifkit/cmd/internal/cli"
 
-// parseLink is not implemented, so the command goes to the system's tool.
-func parseLink(*args) (plan, error) { return plan{}, cli.NotNative("link") }
+func parseLink(a *args) (plan, error) {
+	switch {
+	case !a.more():
+		return parseListing(a, true)
+	case a.verb("add"):
+		return parseAddLink(a)
+	case a.verb("set", "change"):
+		return parseSetLink(a)
+	case a.verb("replace"):
+	case a.verb("delete"):
+		return parseDeleteLink(a)
+	case a.verb("show", "lst", "list"):
+		return parseListing(a, true)
+	case a.verb("xstats", "afstats", "property"):
+	default:
+		return a.unknownCommand("link")
+	}
+	return plan{}, cli.NotNative(a.last)
+}

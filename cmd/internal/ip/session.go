@@ -70,12 +70,29 @@ func (s *session) findLink(name string) (core.LinkRef, error) {
 	if !errors.Is(err, fs.ErrNotExist) {
 		return ref, err
 	}
-	if digits, ok := strings.CutPrefix(name, "if"); ok {
-		if index, err := strconv.ParseUint(digits, 10, 31); err == nil {
-			return core.LinkRef{Index: int(index)}, nil
-		}
+	return core.LinkRef{Index: indexInName(name)}, nil
+}
+
+// indexInName returns 7 for "if7", and otherwise 0.
+func indexInName(name string) int {
+	digits, prefixed := strings.CutPrefix(name, "if")
+	if index, err := strconv.ParseUint(digits, 10, 31); prefixed && err == nil {
+		return int(index)
 	}
-	return core.LinkRef{}, nil
+	return 0
+}
+
+// linkAt gives a link that does not exist no name.
+func (s *session) linkAt(index int) (core.LinkRef, error) {
+	names, err := s.linkNames()
+	if err != nil {
+		return core.LinkRef{}, err
+	}
+	ref, err := names.ByIndex(s.ctx, index)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return ref, err
 }
 
 // linkIndex is findLink that fails with ip's "Cannot find device".

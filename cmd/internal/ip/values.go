@@ -110,11 +110,15 @@ func ipv4Bits(addr netip.Addr) uint32 {
 func (a *args) prefix(family core.Family) prefix {
 	p, ok := parsePrefix(a.nextKeyword(), family)
 	if a.linkFamily {
-		a.fail(cli.Exitf(statusFailed, "Error: \"%s\" may be inet prefix, but it is not allowed in this context.\n", a.last))
+		a.misplacedPrefix()
 	} else if !ok {
 		a.expected(family, "prefix")
 	}
 	return p
+}
+
+func (a *args) misplacedPrefix() {
+	a.fail(cli.Exitf(statusFailed, "Error: \"%s\" may be inet prefix, but it is not allowed in this context.\n", a.last))
 }
 
 // addr takes an address of the family.
