@@ -4,11 +4,13 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"fmt"
 	"net"
 	"net/netip"
 	"os"
 
+	"github.com/ifkit/ifkit"
 	"github.com/vishvananda/netlink"
 )
 
@@ -21,7 +23,7 @@ const libraryCommand = "library"
 type printer func(name string, address netip.Prefix)
 
 func listWithLibrary(name string) error {
-	list, ok := map[string]func(printer) error{"net": withNet, "netlink": withNetlink}[name]
+	list, ok := map[string]func(printer) error{"ifkit": withIfkit, "net": withNet, "netlink": withNetlink}[name]
 	if !ok {
 		return fmt.Errorf("unknown library %q", name)
 	}
@@ -34,6 +36,21 @@ func listWithLibrary(name string) error {
 		return err
 	}
 	return out.Flush()
+}
+
+func withIfkit(show printer) error {
+	host, err := ifkit.Open()
+	if err != nil {
+		return err
+	}
+	defer host.Close()
+	interfaces, err := host.Interfaces(context.Background())
+	for i := range interfaces {
+		for _, a := range interfaces[i].Addresses {
+			show(interfaces[i].Name, a.Prefix)
+		}
+	}
+	return err
 }
 
 func withNet(show printer) error {
