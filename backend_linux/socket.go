@@ -48,3 +48,24 @@ func (s netlinkSocket) receive(buf []byte) (int, uint32, error) {
 }
 
 func (s netlinkSocket) close() error { return unix.Close(int(s)) }
+
+// Socket is the seam as a test stands in for it.
+type Socket interface {
+	Send(datagram []byte) error
+	Receive(buf []byte) (size int, sender uint32, err error)
+	Close() error
+}
+
+type givenSocket struct{ Socket }
+
+func (s givenSocket) send(datagram []byte) error               { return s.Send(datagram) }
+func (s givenSocket) receive(buf []byte) (int, uint32, error) { return s.Receive(buf) }
+func (s givenSocket) close() error                             { return s.Close() }
+
+// OpenOn returns a backend that makes its requests on the sockets of dial.
+func OpenOn[S Socket](dial func() (S, error)) *Backend {
+	return &Backend{dial: func() (socket, error) {
+		s, err := dial()
+		return givenSocket{s}, err
+	}}
+}
