@@ -35,7 +35,7 @@ func cases() []benchCase {
 		neighbourWrite("load-arp", "arp -f ETHERS", false, faster(3, "ip").at(50000)).against(system("ip -batch BATCH")),
 		neighbourWrite("flush", flushNeighbours, true, atMost(1, "ip").at(50000)),
 		{
-			name: "all-netns", shape: lab.Namespaces, sizes: []int{200}, command: "addrs --all-netns", row: "2001:db8:",
+			name: "all-netns", shape: lab.Namespaces, sizes: []int{200}, fixedSize: true, command: "addrs --all-netns", row: "2001:db8:",
 			peers: []contender{system("ip -all netns exec ip addr")}, targets: []target{faster(5, "ip").at(200)},
 		},
 		withBusybox(listing("one-link", lab.Addresses, []int{5000, 10000, 20000}, "ip a s", "links addresses", "/32 ",

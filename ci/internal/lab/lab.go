@@ -105,7 +105,7 @@ func (l *Lab) Grow(shape Shape, size int) error {
 			return fmt.Errorf("grow %s from %d to %d: %w", shape, l.size, next, err)
 		}
 		l.size = next
-		if l.Progress != nil && time.Since(reported) > 5*time.Second {
+		if l.Progress != nil && (time.Since(reported) > 5*time.Second || l.size == size && reported.After(start)) {
 			reported = time.Now()
 			fmt.Fprintf(l.Progress, "lab: %s %d of %d after %.0f s\n", shape, l.size, size, time.Since(start).Seconds())
 		}
