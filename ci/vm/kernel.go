@@ -51,7 +51,7 @@ func debianKernel(ctx context.Context, deb string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(work)
+	defer func() { _ = os.RemoveAll(work) }()
 	if deb == "" {
 		download := exec.CommandContext(ctx, "apt-get", "download", name)
 		download.Dir = work

@@ -75,8 +75,8 @@ func (m machine) run(ctx context.Context, receiver report.Receiver) (int, error)
 	if err != nil {
 		return 0, err
 	}
-	defer line.Close()
-	defer guestEnd.Close()
+	defer func() { _ = line.Close() }()
+	defer func() { _ = guestEnd.Close() }()
 
 	cmd := exec.CommandContext(ctx, m.argv[0], m.argv[1:]...)
 	cmd.ExtraFiles = []*os.File{guestEnd}
@@ -91,7 +91,7 @@ func (m machine) run(ctx context.Context, receiver report.Receiver) (int, error)
 	if err := cmd.Start(); err != nil {
 		return 0, fmt.Errorf("%w (Debian package qemu-system-x86)", err)
 	}
-	guestEnd.Close()
+	_ = guestEnd.Close()
 
 	status, err := receiver.Receive(line)
 	if cause := context.Cause(ctx); err != nil && cause != nil {

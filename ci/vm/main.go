@@ -53,13 +53,13 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (int, err
 		if receiver.Files, err = os.OpenRoot(opts.outDir); err != nil {
 			return 0, err
 		}
-		defer receiver.Files.Close()
+		defer func() { _ = receiver.Files.Close() }()
 	}
 	scratch, err := os.MkdirTemp("", "ifkit-vm-")
 	if err != nil {
 		return 0, err
 	}
-	defer os.RemoveAll(scratch)
+	defer func() { _ = os.RemoveAll(scratch) }()
 
 	job, err := buildJob(ctx, opts, scratch)
 	if err != nil {

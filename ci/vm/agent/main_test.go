@@ -35,7 +35,7 @@ func TestServe(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			defer root.Close()
+			defer func() { _ = root.Close() }()
 			status, err := report.Receiver{Stdout: &stdout, Stderr: &stderr, Files: root}.Receive(&line)
 			file, _ := os.ReadFile(filepath.Join(hostDir, "f"))
 			if err != nil || status != tc.status || stdout.String() != tc.stdout || !strings.Contains(stderr.String(), tc.stderr) || string(file) != tc.file {

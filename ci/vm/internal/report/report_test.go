@@ -27,7 +27,7 @@ func filesIn(t *testing.T, dir string) Receiver {
 	t.Helper()
 	root, err := os.OpenRoot(dir)
 	must(t, err)
-	t.Cleanup(func() { root.Close() })
+	t.Cleanup(func() { _ = root.Close() })
 	return Receiver{Stdout: io.Discard, Stderr: io.Discard, Files: root}
 }
 
@@ -73,7 +73,7 @@ func TestCutReportIsNeverSuccess(t *testing.T) {
 func TestOutputArrivesBeforeTheEnd(t *testing.T) {
 	hostEnd, guestEnd := io.Pipe()
 	screen, stdout := io.Pipe()
-	defer guestEnd.Close()
+	defer func() { _ = guestEnd.Close() }()
 	go func() { _, _ = Receiver{Stdout: stdout}.Receive(hostEnd) }()
 	say(t, NewSender(guestEnd).Stdout(), "early")
 	got := make([]byte, len("early"))
