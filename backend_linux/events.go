@@ -1,0 +1,118 @@
+//go:build linux
+
+package linux
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/ifkit/ifkit/backend_linux/internal/wire"
+	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/backend"
+	"github.com/ifkit/ifkit/internal/readiness"
+)
+
+// subscriptionRoom is asked of the kernel, which uses only what is queued.
+const subscriptionRoom = 16 << 20
+
+// eventSocket is the seam of a subscription. Its receive is that of socket, but
+// gives EAGAIN when nothing waits.
+type eventSocket interface {
+	Wait() error
+	receive(buf []byte) (size int, sender uint32, err error)
+	Close() error
+}
+
+type multicastSocket struct{ *readiness.Socket }
+
+func (s multicastSocket) receive(buf []byte) (size int, sender uint32, err error) {
+	err = s.Use(func(fd int) (err error) {
+		size, sender, err = netlinkSocket(fd).receive(buf)
+		return err
+	})
+	return size, sender, err
+}
+
+type subscription struct {
+	eventSocket
+	backend *Backend
+	decoder wire.Decoder
+	buf     []byte
+}
+
+// Subscribe implements backend.Subscriber.
+func (b *Backend) Subscribe(_ context.Context, objects core.Objects, with core.LinkParts) (backend.Subscription, error) {
+	s, err := b.openMulticast(groupsOf(objects))
+	if err != nil {
+		return nil, describe("subscribe to changes", "", err)
+	}
+	return b.subscribeOn(s, with), nil
+}
+
+func (b *Backend) subscribeOn(s eventSocket, with core.LinkParts) *subscription {
+	return &subscription{s, b, wire.Decoder{Order: wire.NativeOrder(), With: with}, make([]byte, maxDatagram)}
+}
+
+func groupsOf(objects core.Objects) uint32 {
+	const addresses = unix.RTMGRP_IPV4_IFADDR | unix.RTMGRP_IPV6_IFADDR
+	groups := uint32(unix.RTMGRP_LINK)
+	if objects&core.AddressObjects != 0 {
+		groups |= addresses
+	}
+	if objects&core.NeighborObjects != 0 {
+		groups |= unix.RTMGRP_NEIGH
+	}
+	if objects&core.RouteObjects != 0 {
+		// Routes change in silence with addresses and next-hop objects.
+		groups |= unix.RTMGRP_IPV4_ROUTE | unix.RTMGRP_IPV6_ROUTE | addresses | 1<<(unix.RTNLGRP_NEXTHOP-1)
+	}
+	return groups
+}
+
+func (b *Backend) openMulticast(groups uint32) (eventSocket, error) {
+	fd, err := b.openNetlink()
+	if err != nil {
+		return nil, err
+	}
+	// An ordinary user gets no more than net.core.rmem_max.
+	if unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_RCVBUFFORCE, subscriptionRoom) != nil {
+		_ = unix.SetsockoptInt(fd, unix.SOL_SOCKET, unix.SO_RCVBUF, subscriptionRoom)
+	}
+	if err := unix.Bind(fd, &unix.SockaddrNetlink{Family: unix.AF_NETLINK, Groups: groups}); err != nil {
+		return nil, errors.Join(os.NewSyscallError("bind", err), unix.Close(fd))
+	}
+	s, err := readiness.Adopt(fd)
+	return multicastSocket{s}, err
+}
+
+func (s *subscription) Read(notices []backend.Notice) ([]backend.Notice, bool, error) {
+	size, sender, err := s.receive(s.buf)
+	switch {
+	case errors.Is(err, unix.EAGAIN):
+		return notices, false, nil
+	case errors.Is(err, unix.EINTR), err == nil && sender != 0:
+		return notices, true, nil
+	case errors.Is(err, unix.ENOBUFS), errors.Is(err, unix.ENOMEM), err == nil && size > len(s.buf):
+		return notices, true, backend.ErrOverflow
+	case err != nil:
+		return notices, false, describe("receive changes", "", err)
+	}
+	if notices, err = s.decoder.AppendNotices(notices, s.buf[:size]); err != nil {
+		return notices, true, errors.Join(backend.ErrOverflow, err)
+	}
+	return notices, true, nil
+}
+
+// Settle asks for the loopback link, which waits for the lock that a change to
+// a link or an address holds from its announcement to its last consequence.
+func (s *subscription) Settle(ctx context.Context) error {
+	const loopback = 1
+	_, err := getLink(ctx, s.backend, loopback, "", maskSkipStats, wire.Decoder{}, (*wire.Decoder).LinkRef)
+	if errors.Is(err, unix.ENODEV) {
+		return nil
+	}
+	return err
+}
