@@ -1,0 +1,170 @@
+//go:build linux || freebsd
+
+package live
+
+import (
+	"context"
+	"flag"
+	"fmt"
+	"os"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"github.com/ifkit/ifkit"
+	"github.com/ifkit/ifkit/ci/internal/churn"
+	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/replica"
+)
+
+var (
+	churnLinks     = flag.Int("churn.links", 200, "links in TestWatchAndSnapshotsUnderChurn")
+	churnDuration  = flag.Duration("churn.duration", 3*time.Second, "its least duration")
+	churnRate      = flag.Int("churn.rate", 1000, "the changes a second that it aims at")
+	churnLeastRate = flag.Int("churn.least-rate", 0, "the changes a second below which it fails")
+	churnSnapshots = flag.Int("churn.snapshots", 10, "the snapshots that it takes")
+)
+
+// watchOpen opens the network of the process, which must be inside a host.
+func watchOpen(t *testing.T, options ...ifkit.Option) *ifkit.Host {
+	t.Helper()
+	library, err := ifkit.Open(options...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := library.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return library
+}
+
+// watchInBackground follows a watch until the test ends, and returns once it
+// has synced. see, which may be nil, gets each event first.
+func watchInBackground(t *testing.T, library *ifkit.Host, options core.WatchOptions, see func(core.Event)) *replica.Replica {
+	t.Helper()
+	state, synced, done := replica.New(replica.Rows{}), make(chan struct{}), make(chan struct{})
+	go func() {
+		defer close(done)
+		for event, err := range library.Watch(t.Context(), options) {
+			if err == nil {
+				if see != nil {
+					see(event)
+				}
+				err = state.Apply(event)
+			}
+			if err != nil {
+				if t.Context().Err() == nil {
+					t.Error(err)
+				}
+				return
+			}
+			if event.Type == core.EventSynced && state.Count(core.EventSynced) == 1 {
+				close(synced)
+			}
+		}
+	}()
+	t.Cleanup(func() { <-done })
+	select {
+	case <-synced:
+	case <-done:
+		t.FailNow()
+	}
+	return state
+}
+
+// watchChurn changes the host until stop, which returns the changes a second.
+func watchChurn(t *testing.T, rate int) (stop func() float64) {
+	ctx, cancel := context.WithCancel(t.Context())
+	achieved := make(chan float64, 1)
+	go func() {
+		start := time.Now()
+		accepted, err := churn.Run(ctx, uint64(start.UnixNano()), rate)
+		if err != nil || accepted == 0 {
+			t.Errorf("%d changes were made: %v", accepted, err)
+		}
+		achieved <- float64(accepted) / time.Since(start).Seconds()
+	}()
+	stop = sync.OnceValue(func() float64 {
+		cancel()
+		return <-achieved
+	})
+	t.Cleanup(func() { stop() })
+	return stop
+}
+
+func TestWatchAndSnapshotsUnderChurn(t *testing.T) {
+	const settingsVariable = "IFKIT_LIVE_CHURN" // the process inside gets no flags
+	h := newHost(t)
+	watchFurnish(t, h, *churnLinks)
+	settings := fmt.Sprintf("%s=%d %d %d %d", settingsVariable, *churnDuration, *churnRate, *churnLeastRate, *churnSnapshots)
+	h.env(settings).inside(t, func() {
+		if _, err := fmt.Sscan(os.Getenv(settingsVariable), churnDuration, churnRate, churnLeastRate, churnSnapshots); err != nil {
+			t.Fatal(err)
+		}
+		library := watchOpen(t)
+		before, err := replica.Dump(t.Context(), library)
+		if err != nil {
+			t.Fatal(err)
+		}
+		untouched := replica.Of(before)
+
+		prompt := watchInBackground(t, library, core.WatchOptions{}, nil)
+		var churning atomic.Bool
+		stalled := time.Time{}
+		slow := watchInBackground(t, library, core.WatchOptions{Backlog: 4}, func(core.Event) {
+			if churning.Load() && time.Since(stalled) > time.Second {
+				time.Sleep(time.Second)
+				stalled = time.Now()
+			}
+		})
+
+		churning.Store(true)
+		start, stop := time.Now(), watchChurn(t, *churnRate)
+		consistent := 0
+		for n := 1; n <= *churnSnapshots; n++ {
+			if watchCheckSnapshot(t, library, untouched) {
+				consistent++
+			}
+			time.Sleep(time.Until(start.Add(*churnDuration * time.Duration(n) / time.Duration(*churnSnapshots))))
+		}
+		rate, took := stop(), time.Since(start)
+		churning.Store(false)
+
+		for _, state := range []*replica.Replica{prompt, slow} {
+			if err := state.Await(t.Context(), library, 2*time.Minute); err != nil {
+				t.Error(err)
+			}
+		}
+		t.Logf("%s: %d links, %.0f changes a second for %.0f s; %d of %d snapshots consistent; overflows: %d forced, %d not; in step after %.1f s",
+			runtime.GOOS, len(before.Links), rate, took.Seconds(), consistent, *churnSnapshots,
+			slow.Count(core.EventOverflow), prompt.Count(core.EventOverflow), (time.Since(start) - took).Seconds())
+		if slow.Count(core.EventOverflow) == 0 || consistent == 0 || rate < float64(*churnLeastRate) {
+			t.Errorf("want an overflow, a consistent snapshot and %d changes a second", *churnLeastRate)
+		}
+	})
+}
+
+// watchCheckSnapshot takes a snapshot, and reports whether it is consistent.
+func watchCheckSnapshot(t *testing.T, library *ifkit.Host, untouched replica.Rows) bool {
+	snapshot, err := library.Snapshot(t.Context(), core.SnapshotOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if !snapshot.Consistent {
+		return false
+	}
+	if orphan := replica.Orphan(snapshot); orphan != "" {
+		t.Errorf("a consistent snapshot lacks the link of %s", orphan)
+	}
+	rows := replica.Of(snapshot)
+	for row, count := range untouched {
+		if rows[row] != count {
+			t.Fatalf("a consistent snapshot has %d, not %d, of %s", rows[row], count, row)
+		}
+	}
+	return true
+}
