@@ -15,14 +15,18 @@ func (c AddLink) Validate() error {
 		return errors.New("no kind of link")
 	}
 	if c.Peer != nil {
-		return needNoNUL(c.Name, c.Kind, c.Peer.Name)
+		return cmp.Or(c.validateEnd(), c.Peer.validateEnd())
 	}
-	return needNoNUL(c.Name, c.Kind)
+	return c.validateEnd()
+}
+
+func (c *AddLink) validateEnd() error {
+	return cmp.Or(needLinkOrNone(c.Parent), needLinkOrNone(c.Master), needNoNUL(c.Name, c.Kind))
 }
 
 // Validate implements [Change].
 func (c SetLink) Validate() error {
-	return cmp.Or(needLink(c.Index), needNoNUL(c.Name, c.Alias.Value))
+	return cmp.Or(needLink(c.Index), needLinkOrNone(c.Master.Value), needNoNUL(c.Name, c.Alias.Value))
 }
 
 // Validate implements [Change].
@@ -68,6 +72,13 @@ func needLink(index int) error {
 		return fmt.Errorf("%d is not a link's index", index)
 	}
 	return nil
+}
+
+func needLinkOrNone(index int) error {
+	if index == 0 {
+		return nil
+	}
+	return needLink(index)
 }
 
 // A kernel would cut the text at the NUL, and act on another name.

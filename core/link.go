@@ -58,6 +58,8 @@ type Link struct {
 
 	Stats   *LinkStats   `json:"stats,omitzero"`   // see [WithStats]
 	Details *LinkDetails `json:"details,omitzero"` // see [WithDetails]
+	// IPv6Stats counts only IPv6 packets, on Linux; see [WithIPv6Stats].
+	IPv6Stats *LinkStats `json:"-"`
 }
 
 // Ref returns what [Names] keeps of the link.
@@ -106,6 +108,8 @@ const (
 	WithDetails
 	WithNamespaceNames
 	WithVirtualFunctions
+	// WithIPv6Stats includes the two parts that the kernel sends it with.
+	WithIPv6Stats LinkParts = 1<<iota | WithStats | WithDetails
 )
 
 // LinkFilter selects links. Its zero value selects all of them.

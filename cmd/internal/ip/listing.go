@@ -60,6 +60,9 @@ func (l *listing) parts() core.LinkParts {
 		return 0
 	}
 	if l.ipv6View {
+		if l.stats > 0 {
+			return core.WithIPv6Stats
+		}
 		return 0
 	}
 	parts := l.linkParts()
@@ -216,7 +219,7 @@ func (l *listing) printAddresses() {
 func (l *listing) reduceToIPv6View(link *core.Link) error {
 	*link = core.Link{
 		Index: link.Index, Name: link.Name, Flags: link.Flags, State: link.State, Type: link.Type, MTU: link.MTU,
-		HardwareAddr: link.HardwareAddr, QueueLength: link.QueueLength,
+		HardwareAddr: link.HardwareAddr, QueueLength: link.QueueLength, Stats: link.IPv6Stats,
 		Parent: link.Parent, ParentName: link.ParentName, ParentDown: link.ParentDown,
 	}
 	if link.Parent.Value == link.Index {
