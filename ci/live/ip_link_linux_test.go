@@ -176,12 +176,19 @@ func TestIPOddNames(t *testing.T) {
 		}
 	}
 	add("123", "up", "dev", "-x", "a@b", `q"\x`, "🦀", "if1", "fifteen-letters")
+	run("link", "set", "dev", "up", "alias", "two\nlines\tand \"quotes\" \x7f é")
+	ipSame(t, h, ipStyles, "link", "address")
+
+	ipv4 := h.real(t, "ip", "-4", "-br", "address")
 	for i := range 20 {
 		run("link", "property", "add", "dev", "123", "altname", strings.Repeat(string(rune('a'+i)), 120))
 	}
-	run("link", "set", "dev", "up", "alias", "two\nlines\tand \"quotes\" \x7f é")
 	h.sameWithStderr(t, "ip", "address", "show", strings.Repeat("t", 120))
-	ipSame(t, h, ipStyles, "link", "address")
+	ipSame(t, h, []string{"", "-j -p", "-o"}, "link", "address")
+	// Under -4, ip itself may lose so large a link and all that follow it.
+	if got := h.ifkit(t, "ip", "-4", "-br", "address"); got != ipv4 {
+		t.Error(difference(ipv4, got))
+	}
 
 	add("e\x1b[31m", "bad\xff\xfe")
 	ipSame(t, h, []string{"", "-br", "-o"}, "link", "address")

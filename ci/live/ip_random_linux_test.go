@@ -32,7 +32,7 @@ func (r *ipRandom) newLink() string {
 	name := fmt.Sprintf("n%d%s", len(r.links), r.pick("", ".7", "-longish", "@x", "é"))
 	line := "link add name " + name + " " + r.pick(
 		"type bridge mcast_snooping 0", "type ifb", "type veth peer name p"+name, "type veth peer name p"+name+" netns far",
-		"link "+r.link()+" type macvlan", fmt.Sprint("type vxlan dstport 4789 id ", len(r.links)),
+		"link parent type macvlan", fmt.Sprint("type vxlan dstport 4789 id ", len(r.links)),
 	)
 	r.links = append(r.links, name)
 	return line
@@ -63,8 +63,8 @@ func TestIPOnRandomHosts(t *testing.T) {
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()
-			r := &ipRandom{rand.New(rand.NewPCG(seed, 0)), []string{"lo"}}
-			var lines []string
+			r := &ipRandom{rand.New(rand.NewPCG(seed, 0)), []string{"lo", "parent"}}
+			lines := []string{"link add parent type veth peer name other"}
 			for range 12 {
 				lines = append(lines, r.newLink())
 			}
