@@ -58,9 +58,9 @@ type Socket interface {
 
 type givenSocket struct{ Socket }
 
-func (s givenSocket) send(datagram []byte) error               { return s.Send(datagram) }
+func (s givenSocket) send(datagram []byte) error              { return s.Send(datagram) }
 func (s givenSocket) receive(buf []byte) (int, uint32, error) { return s.Receive(buf) }
-func (s givenSocket) close() error                             { return s.Close() }
+func (s givenSocket) close() error                            { return s.Close() }
 
 // OpenOn returns a backend that makes its requests on the sockets of dial.
 func OpenOn[S Socket](dial func() (S, error)) *Backend {

@@ -14,7 +14,9 @@ import (
 )
 
 func inBothOrders(t *testing.T, test func(*testing.T, *Decoder, fakelinux.Builder)) {
-	t.Run("little", func(t *testing.T) { test(t, &Decoder{Order: LittleEndian}, fakelinux.Builder{Order: binary.LittleEndian}) })
+	t.Run("little", func(t *testing.T) {
+		test(t, &Decoder{Order: LittleEndian}, fakelinux.Builder{Order: binary.LittleEndian})
+	})
 	t.Run("big", func(t *testing.T) { test(t, &Decoder{Order: BigEndian}, fakelinux.Builder{Order: binary.BigEndian}) })
 }
 
