@@ -1,0 +1,81 @@
+package core
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"iter"
+	"math"
+	"reflect"
+	"strconv"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func stream[T Link | Address](rows []T, end error) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		for _, row := range rows {
+			if !yield(row, nil) {
+				return
+			}
+		}
+		if end != nil {
+			yield(*new(T), end)
+		}
+	}
+}
+
+func joinAll(links iter.Seq2[Link, error], addresses iter.Seq2[Address, error]) (all []Interface, err error) {
+	for joined, err := range Join(context.Background(), links, func(context.Context) iter.Seq2[Address, error] { return addresses }) {
+		if err != nil {
+			return all, err
+		}
+		all = append(all, joined)
+	}
+	return all, nil
+}
+
+func TestJoinEqualsTheQuadraticLoop(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		index := rapid.Map(rapid.IntRange(0, 400), func(n int) int { return math.MaxInt32 - n })
+		var links []Link
+		for _, i := range rapid.SliceOfNDistinct(index, 0, 300, rapid.ID).Draw(t, "links") {
+			links = append(links, Link{Index: i, Name: strconv.Itoa(i)})
+		}
+		var addresses []Address
+		for n, i := range rapid.SliceOfN(index, rapid.IntRange(0, 1).Draw(t, "many")*300, 900).Draw(t, "addresses") {
+			addresses = append(addresses, Address{LinkIndex: i, Metric: uint32(n)})
+		}
+		var want []Interface
+		for _, link := range links {
+			joined := Interface{link, []Address{}}
+			for _, address := range addresses {
+				if address.LinkName = link.Name; address.LinkIndex == link.Index {
+					joined.Addresses = append(joined.Addresses, address)
+				}
+			}
+			want = append(want, joined)
+		}
+		if got, err := joinAll(stream(links, nil), stream(addresses, nil)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("got %v, %v; want %v", got, err, want)
+		}
+	})
+}
+
+func TestJoinErrors(t *testing.T) {
+	links, addresses := []Link{{Index: 1}, {Index: 2}}, []Address{{LinkIndex: 1}}
+	for _, c := range []struct {
+		linksEnd, addressesEnd, want error
+		rows                         int
+	}{
+		{ErrInterrupted, nil, ErrInterrupted, 2},
+		{nil, ErrInterrupted, ErrInterrupted, 2},
+		{fs.ErrPermission, ErrInterrupted, fs.ErrPermission, 2},
+		{ErrInterrupted, fs.ErrPermission, fs.ErrPermission, 0}, // no link may seem to lack its addresses
+	} {
+		if got, err := joinAll(stream(links, c.linksEnd), stream(addresses, c.addressesEnd)); len(got) != c.rows || !errors.Is(err, c.want) {
+			t.Errorf("%+v: %d rows, %v", c, len(got), err)
+		}
+	}
+}
