@@ -1,0 +1,182 @@
+package live
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/ifkit/ifkit/ci/internal/lab"
+)
+
+// bsdnetSetup makes a host with every sort of line that the tools print, and
+// with no timer that would change one.
+const bsdnetSetup = `
+sysctl net.inet6.ip6.dad_count=0 net.inet.carp.allow=0
+for n in 0 1 2 3 4 5; do ifconfig epair90$n create; done
+ifconfig epair900a name wan0
+ifconfig wan0 ether 02:00:00:00:01:01 description 'the "uplink"' group outside metric 7 up
+ifconfig wan0 inet 192.0.2.1/24
+ifconfig wan0 inet6 -ifdisabled accept_rtadv defaultif
+ifconfig wan0 inet6 2001:db8:1::1/64 prefer_source
+ifconfig wan0 inet6 2001:db8:1::2/64 anycast
+ifconfig wan0 inet6 2001:db8:1::3/64 deprecated
+ifconfig wan0 inet6 2001:db8:1111:2222:3333:4444:5555:6666/112 autoconf
+ifconfig wan0 inet 192.0.2.2/32 alias
+ifconfig wan0 vhid 7 advskew 100 pass secret inet 192.0.2.7/32 alias
+ifconfig wan0 vhid 8 advbase 3
+ifconfig epair900b pcp 5 fib 1 staticarp promisc link1 -arp up
+ifconfig epair900b description "$(jot -s '' -b 0123456789 90)"
+for n in $(jot 20); do ifconfig epair900b group g${n}x; done
+ifconfig wan0.7 create inet 10.0.7.1/24 mtu 1400 vlanpcp 3
+ifconfig vlan901 create vlan 300 vlandev wan0 vlanproto 802.1ad
+ifconfig vlan902 create
+ifconfig bridge900 create addm epair901a stp epair901a addm epair901b private epair901b sticky epair901b span epair902a
+ifconfig bridge900 ifmaxaddr epair901b 9 priority 4096 maxaddr 100 inet 172.16.0.1/16 down
+ifconfig bridge901 create name a-very-long-nam
+ifconfig lagg900 create laggproto lacp laggport epair903a laggport epair904a lagghash l2,l4
+ifconfig lagg901 create laggproto roundrobin laggport epair905a up
+ifconfig lagg901 name trunk -group lagg
+ifconfig lagg902 create
+ifconfig gif900 create tunnel 192.0.2.1 192.0.2.200 tunnelfib 2 ignore_source
+ifconfig gif900 inet 10.8.0.1 10.8.0.2 netmask 255.255.255.252
+ifconfig gif900 inet6 2001:db8:8::1 2001:db8:8::2 prefixlen 128
+ifconfig gif901 create inet6 tunnel 2001:db8:1::1 2001:db8:9::1
+ifconfig gif902 create inet6 tunnel fe80::ff:fe00:101%wan0 fe80::9%wan0
+ifconfig gre900 create tunnel 192.0.2.1 192.0.2.201 grekey 42 enable_csum
+ifconfig gre901 create udpencap udpport 50000
+ifconfig tun900 create inet 10.9.0.1 10.9.0.2
+ifconfig tap900 create inet 0.1.2.3/4
+ifconfig edsc900 create
+ifconfig disc900 create
+ifconfig lo900 create inet 10.255.0.1/32
+route add default 192.0.2.254
+route add 0.0.0.0/1 192.0.2.253
+route add 10.20.0.0/16 192.0.2.9
+route add 10.20.0.0/16 192.0.2.10 -weight 3
+route add -host 10.30.0.5 192.0.2.10 -mtu 1280 -proto1 -proto2
+route add 10.40.0.0/16 -iface wan0.7 -nostatic
+route add 10.66.0.0/16 127.0.0.1 -blackhole
+route add 10.67.0.0/16 127.0.0.1 -reject
+route add 10.68.0.0/16 -inet6 fe80::99%wan0
+route add 10.70.0.0/16 -iface lo0 -fib 2
+route -6 add default fe80::99%wan0
+route -6 add fe80::/10 ::1 -reject
+route -6 add ff02::/16 ::1 -reject
+route -6 add ::ffff:0.0.0.0/96 ::1 -reject
+route -6 add 2001:db8:aaaa:bbbb:cccc:dddd:eeee:0/112 2001:db8:1111:2222:3333:4444:5555:1
+route -6 add 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 2001:db8:1::9
+`
+
+func bsdnetHost(t *testing.T) *host {
+	t.Helper()
+	h := newHost(t)
+	h.sh(t, bsdnetSetup)
+	return h
+}
+
+// bsdnetSame compares each command line whole, as root and as nobody.
+func bsdnetSame(t *testing.T, h *host, lines ...string) {
+	t.Helper()
+	for _, line := range lines {
+		h.sameWithStderr(t, strings.Fields(line)...)
+		h.asUser().sameWithStderr(t, strings.Fields(line)...)
+	}
+}
+
+func TestBSDIfconfigListings(t *testing.T) {
+	h := bsdnetHost(t)
+	bsdnetSame(t, h, "ifconfig", "ifconfig -a", "ifconfig -m -v", "ifconfig -u", "ifconfig -d", "ifconfig -aLn",
+		"ifconfig -a inet", "ifconfig -amv inet6", "ifconfig -a ether", "ifconfig -au link",
+		"ifconfig -l", "ifconfig -lu", "ifconfig -l -d", "ifconfig -l ether", "ifconfig -l inet",
+		"ifconfig -lu inet6", "ifconfig -l lladdr", "ifconfig wan0 inet", "ifconfig -u lagg902", "ifconfig -d wan0",
+		"ifconfig -f inet:cidr,inet6:cidr,ether:dash", "ifconfig -f inet:dotted wan0")
+	h.env("IFCONFIG_FORMAT=inet:cidr,ether:dash").sameWithStderr(t, "ifconfig", "-f", "ether:colon", "wan0")
+	for name := range strings.FieldsSeq(h.sh(t, "ifconfig -l")) {
+		h.sameWithStderr(t, "ifconfig", "-mv", name)
+	}
+
+	listing := h.real(t, "ifconfig", "-m", "-v").stdout
+	for _, line := range []string{"\thwaddr ", "\tpcp 5", "\tcarp: ", "\tlag id: ", "\ttunnel inet6 ", "\tgrekey: ", "role ", "DEFAULTIF"} {
+		if !strings.Contains(listing, line) {
+			t.Errorf("the lab shows no %q, so that line went untested", line)
+		}
+	}
+}
+
+func TestBSDIfconfigErrors(t *testing.T) {
+	h := newHost(t)
+	bsdnetSame(t, h, "ifconfig nope0", "ifconfig nope0 inet", "ifconfig a-name-that-is-far-too-long", "ifconfig -l -a",
+		"ifconfig -lm", "ifconfig -ud", "ifconfig -a lo0", "ifconfig -l inet inet6")
+	h.sameWithStderr(t, "ifconfig", "")
+}
+
+func TestBSDIfconfigStatusText(t *testing.T) {
+	h := newHost(t)
+	tap := strings.TrimSpace(h.sh(t, "ifconfig tap create"))
+	// The shell holds the device open while both tools run.
+	script := fmt.Sprintf("exec 3</dev/%[1]s; /sbin/ifconfig -m %[1]s; echo ==; %[2]s/ifconfig -m %[1]s", tap, binDir)
+	want, got, _ := strings.Cut(h.sh(t, script), "==\n")
+	if got != want || !strings.Contains(want, "Opened by PID") {
+		t.Errorf("real:\n%sifkit:\n%s", want, got)
+	}
+}
+
+func TestBSDIfconfigLifetimes(t *testing.T) {
+	h := newHost(t)
+	h.sh(t, "ifconfig lo0 inet6 2001:db8::1/64 pltime 5050 vltime 9050", "ifconfig lo0 inet6 2001:db8::2/64 pltime 7050")
+	seconds := regexp.MustCompile(`(time \d\d)\d\d`)
+	real := h.sameAfter(t, func(r result) result {
+		r.stdout = seconds.ReplaceAllString(r.stdout, "${1}xx")
+		return r
+	}, "ifconfig", "-L", "lo0", "inet6")
+	if !strings.Contains(real.stdout, "vltime infty") {
+		t.Errorf("no lifetimes in:\n%s", real.stdout)
+	}
+}
+
+// Drivers that a small kernel lacks.
+func TestBSDIfconfigOptionalDrivers(t *testing.T) {
+	for kind, setup := range map[string][]string{
+		"vxlan": {
+			"ifconfig vxlan create",
+			"ifconfig vxlan create vxlanid 42 vxlanlocal 192.0.2.1 vxlanremote 192.0.2.2 -vxlanlearn",
+			"ifconfig vxlan create vxlanid 43 vxlanlocal 2001:db8::1 vxlangroup ff05::1 vxlandev lo0",
+			"ifconfig vxlan create vxlanid 44",
+		},
+		"stf":   {"ifconfig stf create"},
+		"me":    {"ifconfig me create tunnel 127.0.0.1 192.0.2.2"},
+		"ipsec": {"ifconfig ipsec create reqid 100 tunnel 127.0.0.1 192.0.2.2"},
+		"pflog": {"ifconfig pflog create", "ifconfig pfsync0 syncdev lo0 syncpeer 127.0.0.2 maxupd 9 defer"},
+	} {
+		t.Run(kind, func(t *testing.T) {
+			h := newHost(t)
+			if !slices.Contains(strings.Fields(h.sh(t, "ifconfig -C")), kind) {
+				t.Skipf("this kernel lacks interfaces of type %s", kind)
+			}
+			h.sh(t, setup...)
+			bsdnetSame(t, h, "ifconfig", "ifconfig -m -v", "netstat -in")
+		})
+	}
+}
+
+func TestBSDIfconfigManyInterfaces(t *testing.T) {
+	h := newHost(t)
+	h.grow(t, lab.VLANs, 300)
+	h.sh(t, "ifconfig bridge900 create", "for v in $(ifconfig -g vlan | head -150); do ifconfig bridge900 addm $v; done")
+	h.sameWithStderr(t, "ifconfig", "-m", "-v")
+	h.sameWithStderr(t, "netstat", "-rnW")
+}
+
+func TestBSDIfconfigWhileInterfacesVanish(t *testing.T) {
+	h := newHost(t)
+	h.sh(t, `ifconfig epair900 create
+		(while [ ! -e /tmp/stop.$$ ]; do
+			for n in 1 2 3 4; do ifconfig epair900a.$n create inet6 2001:db8:$n::1/64; done
+			for n in 1 2 3 4; do ifconfig epair900a.$n destroy; done
+		done; rm /tmp/stop.$$) &
+		status=0
+		for n in $(jot 25); do `+binDir+`/ifconfig -m -v >/dev/null || status=1; done
+		touch /tmp/stop.$$; wait; exit $status`)
+}
