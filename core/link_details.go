@@ -4,7 +4,8 @@ package core
 // costs a request. Other systems ignore them.
 const (
 	// WithBriefDetails narrows it to the alias, permanent address, capabilities,
-	// tunnel ends, status text and IPv6 options.
+	// tunnel ends, status text and IPv6 options of a link, and to the flags of
+	// an address.
 	WithBriefDetails LinkParts = 1 << (16 + iota)
 	// WithTransceiver widens it to a look for a plugged-in module, which is slow.
 	WithTransceiver

@@ -24,7 +24,7 @@ ifconfig wan0 inet6 2001:db8:1::2/64 anycast
 ifconfig wan0 inet6 2001:db8:1::3/64 deprecated
 ifconfig wan0 inet6 2001:db8:1111:2222:3333:4444:5555:6666/112 autoconf
 ifconfig wan0 inet 192.0.2.2/32 alias
-ifconfig wan0 vhid 7 advskew 100 pass secret inet 192.0.2.7/32 alias
+ifconfig wan0 inet 192.0.2.7/32 vhid 7 advskew 100 pass secret alias
 ifconfig wan0 vhid 8 advbase 3
 ifconfig epair900b pcp 5 fib 1 staticarp promisc link1 -arp up
 ifconfig epair900b description "$(jot -s '' -b 0123456789 90)"
@@ -33,7 +33,9 @@ ifconfig wan0.7 create inet 10.0.7.1/24 mtu 1400 vlanpcp 3
 ifconfig vlan901 create vlan 300 vlandev wan0 vlanproto 802.1ad
 ifconfig vlan902 create
 ifconfig bridge900 create addm epair901a stp epair901a addm epair901b private epair901b sticky epair901b span epair902a
-ifconfig bridge900 ifmaxaddr epair901b 9 priority 4096 maxaddr 100 inet 172.16.0.1/16 down
+ifconfig bridge900 ifmaxaddr epair901b 9 priority 4096 maxaddr 100
+ifconfig bridge900 inet 172.16.0.1/16
+ifconfig bridge900 down
 ifconfig bridge901 create name a-very-long-nam
 ifconfig lagg900 create laggproto lacp laggport epair903a laggport epair904a lagghash l2,l4
 ifconfig lagg901 create laggproto roundrobin laggport epair905a up
@@ -164,9 +166,15 @@ func TestBSDIfconfigOptionalDrivers(t *testing.T) {
 func TestBSDIfconfigManyInterfaces(t *testing.T) {
 	h := newHost(t)
 	h.grow(t, lab.VLANs, 300)
-	h.sh(t, "ifconfig bridge900 create", "for v in $(ifconfig -g vlan | head -150); do ifconfig bridge900 addm $v; done")
+	h.sh(t, "ifconfig bridge900 create $(ifconfig -g vlan | head -100 | sed 's/^/addm /')")
 	h.sameWithStderr(t, "ifconfig", "-m", "-v")
 	h.sameWithStderr(t, "netstat", "-rnW")
+
+	// The real tool stops at 102 members.
+	h.sh(t, "ifconfig bridge900 $(ifconfig -g vlan | tail -50 | sed 's/^/addm /')")
+	if members := strings.Count(h.ifkit(t, "ifconfig", "bridge900").stdout, "\tmember: "); members != 150 {
+		t.Errorf("%d members are listed, not 150", members)
+	}
 }
 
 func TestBSDIfconfigWhileInterfacesVanish(t *testing.T) {

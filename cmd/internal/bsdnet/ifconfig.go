@@ -198,6 +198,9 @@ func (r *ifconfigRequest) interfaces(ctx context.Context, host *ifkit.Host) iter
 		if r.family != allFamilies {
 			links.With |= core.WithBriefDetails
 		}
+		if !r.lifetimes {
+			addresses.With |= core.WithBriefDetails
+		}
 		if r.verbose {
 			links.With |= core.WithTransceiver
 		}

@@ -2,6 +2,7 @@ package bsdnet
 
 import (
 	"encoding/binary"
+	"slices"
 	"strings"
 	"time"
 
@@ -48,8 +49,19 @@ func (p *ifconfigPrinter) status(row *core.Interface) {
 	p.driverReport(details.Status)
 	// Only FreeBSD's details name a driver. What Linux's leave out is
 	// something that this tool has no line for.
-	if details.Omitted != "" && has(details.Device, "driver") {
-		p.env.Omit(row.Name + ": " + details.Omitted)
+	if has(details.Device, "driver") {
+		p.reportOmitted(row)
+	}
+}
+
+func (p *ifconfigPrinter) reportOmitted(row *core.Interface) {
+	if row.Details.Omitted != "" {
+		p.env.Omit(row.Name + ": " + row.Details.Omitted)
+	}
+	// A kernel may keep its CARP state behind netlink.
+	if p.family == allFamilies && len(row.Details.VirtualHosts) == 0 &&
+		slices.ContainsFunc(row.Addresses, func(a core.Address) bool { return a.VirtualHost != 0 }) {
+		p.env.Omit(row.Name + ": CARP state")
 	}
 }
 

@@ -31,7 +31,7 @@ func listRoutes(ctx context.Context, env *cli.Env, host *ifkit.Host, request net
 	if !request.numeric {
 		all, err := collect(env, routes)
 		if err != nil {
-			return tableError(err, table)
+			return err
 		}
 		t.names = lookUp(ctx, env, routeAddrs(all))
 		t.names.readNetworks()
@@ -44,7 +44,7 @@ func listRoutes(ctx context.Context, env *cli.Env, host *ifkit.Host, request net
 	for route, err := range routes {
 		if err != nil {
 			if err = env.ListingError(err); err != nil {
-				return tableError(err, table)
+				return err
 			}
 			break
 		}
@@ -57,17 +57,25 @@ func listRoutes(ctx context.Context, env *cli.Env, host *ifkit.Host, request net
 			return err
 		}
 	}
-	if !titled {
-		t.title(table)
+	if titled {
+		return nil
 	}
+	if table != host.MainTable() {
+		if err := checkTable(ctx, host, table); err != nil {
+			return err
+		}
+	}
+	t.title(table)
 	return nil
 }
 
-func tableError(err error, table uint32) error {
+// checkTable tells an empty table from one that does not exist, by a lookup in it.
+func checkTable(ctx context.Context, host *ifkit.Host, table uint32) error {
+	_, err := host.RouteTo(ctx, core.RouteQuery{Destination: netip.IPv4Unspecified(), Table: core.Some(table)})
 	if noSuchFIB(err) {
 		return cli.Exitf(statusUsage, "netstat: %d: invalid fib\n", table)
 	}
-	return err
+	return nil
 }
 
 func routeAddrs(routes []core.Route) (addrs []netip.Addr) {
@@ -125,17 +133,14 @@ func (t *routeTable) route(ctx context.Context, route *core.Route) {
 		t.env.Omit(route.Omitted)
 	}
 	zone := destinationZone(ctx, t.links, route)
-	if len(route.Multipath) == 0 {
-		t.row(route, &route.NextHop, zone)
-	}
-	for i := range route.Multipath {
-		t.row(route, &route.Multipath[i], zone)
+	for n := range max(len(route.Multipath), 1) {
+		t.row(route, n, zone)
 	}
 }
 
 // row takes what one column sticks out by from the next.
-func (t *routeTable) row(route *core.Route, hop *core.NextHop, zone string) {
-	cut := !t.wide && !t.numeric
+func (t *routeTable) row(route *core.Route, n int, zone string) {
+	hop, cut := hopOf(route, n), !t.wide && !t.numeric
 	start := t.Mark()
 	if isHostRoute(route) {
 		t.names.writeHost(t.printer, route.Destination.Addr(), zone)
@@ -156,7 +161,7 @@ func (t *routeTable) row(route *core.Route, hop *core.NextHop, zone string) {
 	}
 
 	start = t.Mark()
-	flags := routeFlagWord(route, hop)
+	flags := routeFlagWord(route, n)
 	for _, flag := range routeFlagLetters {
 		if flags&flag.bit != 0 {
 			t.Str(flag.name)

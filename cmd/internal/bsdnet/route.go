@@ -57,9 +57,9 @@ func Route(ctx context.Context, env *cli.Env, args []string) error {
 		return err
 	}
 	if len(route.Multipath) > 0 {
-		flags := route.Flags
+		// As the kernel answers: the first way out, with no weight.
 		route.NextHop = route.Multipath[0]
-		route.Flags, route.Weight = route.Flags|flags, 0
+		route.Weight = 0
 	}
 	if route.Omitted != "" {
 		env.Omit(route.Omitted)
@@ -181,29 +181,19 @@ func findRoute(ctx context.Context, host *ifkit.Host, target routeTarget, table 
 		addr = netip.PrefixFrom(addr, target.length.Value).Masked().Addr()
 	}
 	route, err := host.RouteTo(ctx, core.RouteQuery{Destination: addr, OutLink: target.zone.Index, Table: core.Some(table), Entry: true})
-	if !errors.Is(err, errors.ErrUnsupported) {
-		switch length := route.Destination.Bits(); {
-		case err != nil, length == target.length.Or(length):
-			return route, err
-		case length < target.length.Value:
-			return route, fs.ErrNotExist
-		}
+	switch length := route.Destination.Bits(); {
+	case err != nil, length == target.length.Or(length):
+		return route, err
+	case length < target.length.Value:
+		return route, fs.ErrNotExist
 	}
-	var best core.Route
+	wanted := netip.PrefixFrom(addr, target.length.Value)
 	for route, err := range host.Routes(ctx, core.RouteFilter{Family: core.FamilyOf(addr), Table: core.Some(table)}) {
-		if err != nil {
+		if err != nil || route.Destination == wanted && int(numberOf(route.Settings, "zone")) == target.zone.Index {
 			return route, err
 		}
-		length, zone := route.Destination.Bits(), int(numberOf(route.Settings, "zone"))
-		if route.Destination.Contains(addr) && length == target.length.Or(length) &&
-			length > best.Destination.Bits() && (zone == 0 || zone == target.zone.Index) {
-			best = route
-		}
 	}
-	if !best.Destination.IsValid() {
-		return best, fs.ErrNotExist
-	}
-	return best, nil
+	return route, fs.ErrNotExist
 }
 
 type routeReport struct {
@@ -226,7 +216,7 @@ func (p *routeReport) write(target routeTarget, route *core.Route, zone string, 
 		p.text("\n  interface: ", route.LinkName)
 	}
 	p.Str("\n      flags: ")
-	p.flagNames(routeFlagWord(route, &route.NextHop)|flagDone, routeFlagNames)
+	p.flagNames(routeFlagWord(route, 0)|flagDone, routeFlagNames)
 	p.Str("\n recvpipe  sendpipe  ssthresh  rtt,msec    mtu        weight    expire\n")
 	// The kernel no longer keeps the first four.
 	p.Str("       0         0         0         0")

@@ -17,37 +17,48 @@ const (
 	flagReject
 	flagDynamic
 	flagDone
+	flagResolve
 	flagStatic
 	flagBlackhole
-	flagLocal
 	flagBroadcast
-	flagMulticast
 )
 
 var routeFlagLetters = []flagName{
 	{flagUp, "U"}, {flagGateway, "G"}, {uint64(core.RouteHost), "H"}, {flagReject, "R"}, {flagDynamic, "D"},
-	{uint64(core.RouteModified), "M"}, {flagStatic, "S"}, {uint64(core.RouteDaemon1), "1"},
-	{uint64(core.RouteDaemon2), "2"}, {uint64(core.RouteDaemon3), "3"}, {flagBlackhole, "B"}, {flagBroadcast, "b"},
+	{uint64(core.RouteModified), "M"}, {flagResolve, "X"}, {flagStatic, "S"},
+	{uint64(core.RouteDaemon1), "1"}, {uint64(core.RouteDaemon2), "2"}, {uint64(core.RouteDaemon3), "3"},
+	{flagBlackhole, "B"}, {flagBroadcast, "b"},
 }
 
 var routeFlagNames = []flagName{
 	{flagUp, "UP"}, {flagGateway, "GATEWAY"}, {uint64(core.RouteHost), "HOST"}, {flagReject, "REJECT"},
 	{flagDynamic, "DYNAMIC"}, {uint64(core.RouteModified), "MODIFIED"}, {flagDone, "DONE"},
-	{flagStatic, "STATIC"}, {flagBlackhole, "BLACKHOLE"}, {uint64(core.RouteDaemon2), "PROTO2"},
+	{flagResolve, "XRESOLVE"}, {flagStatic, "STATIC"}, {flagBlackhole, "BLACKHOLE"}, {uint64(core.RouteDaemon2), "PROTO2"},
 	{uint64(core.RouteDaemon1), "PROTO1"}, {uint64(core.RouteDaemon3), "PROTO3"},
-	{uint64(core.RouteFixedMTU), "FIXEDMTU"}, {uint64(core.RoutePinned), "PINNED"}, {flagLocal, "LOCAL"},
-	{flagBroadcast, "BROADCAST"}, {flagMulticast, "MULTICAST"}, {uint64(core.RouteSticky), "STICKY"},
+	{uint64(core.RouteFixedMTU), "FIXEDMTU"}, {uint64(core.RoutePinned), "PINNED"},
+	{flagBroadcast, "BROADCAST"}, {uint64(core.RouteSticky), "STICKY"},
 }
 
-func routeFlagWord(route *core.Route, hop *core.NextHop) uint64 {
+const routeResolvedExternally core.RouteType = 11
+
+// hopOf returns a route's nth next hop, or its only one.
+func hopOf(route *core.Route, n int) *core.NextHop {
+	if len(route.Multipath) == 0 {
+		return &route.NextHop
+	}
+	return &route.Multipath[n]
+}
+
+func routeFlagWord(route *core.Route, n int) uint64 {
+	hop := hopOf(route, n)
 	flags := flagUp | uint64(route.Flags|hop.Flags)>>32<<32
 	if hop.Gateway.IsValid() {
 		flags |= flagGateway
 	}
-	switch route.Protocol {
-	case core.ProtocolStatic:
+	if hops, mixed := route.Settings.Lookup("static_hops"); hops.Number>>n&1 != 0 || !mixed && route.Protocol == core.ProtocolStatic {
 		flags |= flagStatic
-	case core.ProtocolRedirect:
+	}
+	if route.Protocol == core.ProtocolRedirect {
 		flags |= flagDynamic
 	}
 	switch route.Type {
@@ -55,12 +66,10 @@ func routeFlagWord(route *core.Route, hop *core.NextHop) uint64 {
 		flags |= flagReject
 	case core.RouteBlackhole:
 		flags |= flagBlackhole
-	case core.RouteLocal:
-		flags |= flagLocal
 	case core.RouteBroadcast:
 		flags |= flagBroadcast
-	case core.RouteMulticast:
-		flags |= flagMulticast
+	case routeResolvedExternally:
+		flags |= flagResolve
 	}
 	return flags
 }

@@ -1,0 +1,205 @@
+package wire
+
+import (
+	"bytes"
+	"net/netip"
+	"runtime"
+	"slices"
+
+	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/bsdkernel"
+)
+
+// Inquiry asks one interface after another for what no dump holds. An interface
+// that refuses a request lacks that detail, so its methods return no error.
+type Inquiry struct {
+	Layout
+	Ioctl func(bsdkernel.Ioctl) error
+	// ZoneName names the link that an address is scoped to.
+	ZoneName func(index int) string
+
+	// Err is the first failure that was not the kernel's refusal.
+	Err error
+	// Refusal is the kernel's answer to the last request, or 0.
+	Refusal bsdkernel.Errno
+	// Doubtful is set by an answer that an interface on its way out would give.
+	Doubtful bool
+	// Omitted names what the interface has and the model cannot hold.
+	Omitted string
+
+	name        string
+	arg, buffer []byte
+	text        Strings
+}
+
+// The numbers of the requests, each in the group 'i'.
+const (
+	getCapabilities  = 31
+	getDescription   = 42
+	getMedia         = 56
+	getVLAN          = 58
+	getStatus        = 59
+	getI2C           = 61
+	getPermanentAddr = 62
+	getTunnelLocal   = 71
+	getTunnelRemote  = 72
+	getAddressFlags  = 73
+	getLifetimes     = 81
+	getDefaultLink   = 86
+	getFIB           = 92
+	getTunnelFIB     = 94
+	getGREKey        = 107
+	getND6           = 108
+	getGREOptions    = 109
+	getGREPort       = 111
+	getDriverData    = 123
+	getGroups        = 136
+	getExtendedMedia = 139
+	getLaggPort      = 140
+	getLagg          = 143
+	getLaggHash      = 145
+	getGIFOptions    = 150
+	getPCP           = 152
+	getLaggOptions   = 152 // the size of the argument tells the two apart
+	getDownReason    = 154
+	getIPsecRequest  = 160
+	getCARP          = 246
+	getPFSync        = 248
+)
+
+const (
+	// valueAt is where every argument goes on after the interface's name.
+	valueAt   = bsdkernel.NameSize
+	ifreq     = bsdkernel.IfreqSize
+	ifreq6    = 288
+	maxBuffer = 8 << 20
+)
+
+// Begin turns to the interface with that name.
+func (q *Inquiry) Begin(name string) { q.name, q.Doubtful, q.Omitted = name, false, "" }
+
+// Omit adds to Omitted.
+func (q *Inquiry) Omit(what string) {
+	if q.Omitted != "" {
+		q.Omitted += ", "
+	}
+	q.Omitted += what
+}
+
+// unreadable reports a detail that this sort of interface must have.
+func (q *Inquiry) unreadable(what string) {
+	q.Doubtful = true
+	q.Omit(what)
+}
+
+func zeroed(b []byte, size int) []byte {
+	b = slices.Grow(b[:0], size)[:size]
+	clear(b)
+	return b
+}
+
+// request prepares an ioctl. Its memory serves until the next one.
+func (q *Inquiry) request(number uint8, size int) bsdkernel.Ioctl {
+	q.arg = zeroed(q.arg, size)
+	copy(q.arg[:valueAt-1], q.name)
+	return bsdkernel.Ioctl{Request: bsdkernel.Request(bsdkernel.InOut, number, size), Arg: q.arg}
+}
+
+// requestInto is request, for an argument that points to a buffer.
+func (q *Inquiry) requestInto(number uint8, size, pointerAt, bufferSize int) bsdkernel.Ioctl {
+	call := q.request(number, size)
+	q.buffer = zeroed(q.buffer, bufferSize)
+	call.Buffer, call.PointerAt = q.buffer, pointerAt
+	return call
+}
+
+func (q *Inquiry) send(call bsdkernel.Ioctl) bool {
+	if q.Refusal = 0; q.Err != nil {
+		return false
+	}
+	err := q.Ioctl(call)
+	if refusal, refused := err.(bsdkernel.Errno); refused {
+		q.Refusal, q.Doubtful = refusal, q.Doubtful || refusal == bsdkernel.ENXIO
+	} else {
+		q.Err = err
+	}
+	return err == nil
+}
+
+// value returns what follows the name in the argument, or nil.
+func (q *Inquiry) value(number uint8, size int) []byte {
+	if call := q.request(number, size); q.send(call) {
+		return call.Arg[valueAt:]
+	}
+	return nil
+}
+
+// data returns what the pointer of a struct ifreq leads to, or nil.
+func (q *Inquiry) data(number uint8, size int) []byte {
+	if call := q.requestInto(number, ifreq, valueAt, size); q.send(call) {
+		return call.Buffer
+	}
+	return nil
+}
+
+// driverRequest prepares a struct ifdrv, which carries a driver's own command.
+func (q *Inquiry) driverRequest(command uint64, size, bufferSize int) bsdkernel.Ioctl {
+	p := q.PointerSize
+	call := q.requestInto(getDriverData, valueAt+3*p, valueAt+2*p, bufferSize)
+	q.PutUint(call.Arg[valueAt:], p, command)
+	q.PutUint(call.Arg[valueAt+p:], p, uint64(size))
+	return call
+}
+
+func (q *Inquiry) driverData(command uint64, size int) []byte {
+	if call := q.driverRequest(command, size, size); q.send(call) {
+		return call.Buffer
+	}
+	return nil
+}
+
+// timeSize is the size of the kernel's time_t, which is short only on i386.
+func (q *Inquiry) timeSize() int {
+	if runtime.GOARCH == "arm" {
+		return 8
+	}
+	return q.WordSize
+}
+
+func (q *Inquiry) cString(b []byte) string {
+	b, _, _ = bytes.Cut(b, []byte{0})
+	return q.text.Copy(b)
+}
+
+// ipText spells the IP address in a field that holds a socket address of any
+// family. It is empty if there is none.
+func (q *Inquiry) ipText(field []byte) string {
+	addr, zone, _ := q.IP(field) // an address that does not fit is none
+	switch {
+	case !addr.IsValid():
+		return ""
+	case zone != 0:
+		addr = addr.WithZone(q.ZoneName(zone))
+	}
+	return addr.String()
+}
+
+func ip4Text(b []byte) string { return netip.AddrFrom4([4]byte(b)).String() }
+
+func macText(b []byte) string { return core.HardwareAddr(b[:6]).String() }
+
+func number[T uint8 | uint16 | uint32](name string, n T) core.Setting {
+	return core.Setting{Name: name, Number: uint64(n)}
+}
+
+func text(name, value string) core.Setting { return core.Setting{Name: name, Text: value} }
+
+// Stats returns the counters of a struct if_data.
+func (l Layout) Stats(data []byte) *core.LinkStats {
+	counter := func(n int) uint64 { return l.Uint64(data[24+8*n:]) }
+	return &core.LinkStats{
+		RxPackets: counter(0), RxErrors: counter(1), TxPackets: counter(2), TxErrors: counter(3),
+		Collisions: counter(4), RxBytes: counter(5), TxBytes: counter(6), RxMulticast: counter(7),
+		RxDropped: counter(9), TxDropped: counter(10), RxNoHandler: counter(11),
+	}
+}
