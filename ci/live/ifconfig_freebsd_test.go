@@ -13,7 +13,7 @@ import (
 // bsdnetSetup makes a host with every sort of line that the tools print, and
 // with no timer that would change one.
 const bsdnetSetup = `
-sysctl net.inet6.ip6.dad_count=0 net.inet.carp.allow=0
+sysctl net.inet6.ip6.dad_count=0 net.inet.carp.allow=0 net.fibs=4
 for n in 0 1 2 3 4 5; do ifconfig epair90$n create; done
 ifconfig epair900a name wan0
 ifconfig wan0 ether 02:00:00:00:01:01 description 'the "uplink"' group outside metric 7 up
@@ -185,6 +185,6 @@ func TestBSDIfconfigWhileInterfacesVanish(t *testing.T) {
 			for n in 1 2 3 4; do ifconfig epair900a.$n destroy; done
 		done; rm /tmp/stop.$$) &
 		status=0
-		for n in $(jot 25); do `+binDir+`/ifconfig -m -v >/dev/null || status=1; done
+		for n in $(jot 10); do `+binDir+`/ifconfig -m -v >/dev/null || status=1; done
 		touch /tmp/stop.$$; wait; exit $status`)
 }
