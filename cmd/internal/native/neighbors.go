@@ -1,0 +1,143 @@
+package native
+
+import (
+	"context"
+	"iter"
+	"net/netip"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/ifkit/ifkit/cmd/internal/resolve"
+	"github.com/ifkit/ifkit/cmd/internal/table"
+	"github.com/ifkit/ifkit/cmd/internal/vendors"
+	"github.com/ifkit/ifkit/core"
+)
+
+type neighborRow struct {
+	Netns string `json:"netns,omitzero"`
+	core.Neighbor
+	Age      core.Optional[time.Duration] `json:"age,omitzero"`
+	Hostname string                       `json:"hostname,omitzero"`
+	Vendor   string                       `json:"vendor,omitzero"`
+}
+
+func neighborView() view[neighborRow] {
+	type row = neighborRow
+	return view[row]{
+		shown: []string{"address", "mac", "link", "state", "age", "expires", "flags"},
+		order: []string{"address", "link"},
+		columns: []table.Column[row]{
+			table.Text(netnsColumn, func(r *row) string { return r.Netns }),
+			table.Addr("address", func(r *row) netip.Addr { return r.Addr }),
+			table.Text("family", func(r *row) string { return core.FamilyOf(r.Addr).String() }),
+			table.MAC("mac", func(r *row) core.HardwareAddr { return r.HardwareAddr }),
+			table.Text("link", func(r *row) string { return r.LinkName }).In(table.Cyan),
+			table.Number("link_index", func(r *row) (int, bool) { return r.LinkIndex, r.LinkIndex != 0 }),
+			table.Text("state", func(r *row) string { return r.State.String() }).Tinted(neighborColor),
+			table.Duration("age", func(r *row) core.Optional[time.Duration] { return r.Age }),
+			table.Duration("expires", func(r *row) core.Optional[time.Duration] { return r.Expires }),
+			table.Text("flags", func(r *row) string { return r.Flags.String() }),
+			table.Text("hostname", func(r *row) string { return r.Hostname }),
+			table.Text("vendor", func(r *row) string { return r.Vendor }),
+		},
+	}
+}
+
+// neighborAge takes the later of two moments, as Linux backdates the
+// confirmation of an entry that it has only overheard.
+func neighborAge(n *core.Neighbor) core.Optional[time.Duration] {
+	if n.Updated.Valid && (!n.Confirmed.Valid || n.Updated.Value < n.Confirmed.Value) {
+		return n.Updated
+	}
+	return n.Confirmed
+}
+
+func neighborColor(r *neighborRow) table.Color {
+	switch r.State {
+	case core.NeighborReachable, core.NeighborPermanent:
+		return table.Green
+	case core.NeighborFailed, core.NeighborIncomplete:
+		return table.Red
+	}
+	return table.Plain
+}
+
+// isBookkeeping is true of the entries that Linux makes for multicast groups
+// and the loopback, which stand for no other host.
+func isBookkeeping(n *core.Neighbor) bool {
+	return n.State == core.NeighborNoARP && n.Flags&(core.NeighborExternallyLearned|core.NeighborProxy) == 0
+}
+
+func (a *app) neighborsCommand() *cobra.Command {
+	command := &cobra.Command{
+		Use:     "neighbors [PATTERN...]",
+		Aliases: []string{"neighbours", "neighbor", "neighbour", "neigh"},
+		Short:   "List ARP and IPv6 neighbours",
+		Long: `List the ARP and IPv6 neighbour tables. The age is the time since an entry was
+last confirmed or changed. Entries that need no resolution, such as multicast
+groups, are listed only with "--state noarp". Vendors come from the IEEE's lists
+in the ieee-data package, or in the directory that IFKIT_IEEE_DATA names.`,
+		Example: `  ifkit neighbors --vendor --resolve
+  ifkit neighbors eth0 --state failed,incomplete
+  ifkit neighbors --mac 001b.213c.4d5e
+  ifkit neighbors --prefix 192.0.2.0/24 --sort age --csv`,
+	}
+	var f filter
+	var makers vendors.List
+	l := &listing[neighborRow]{view: neighborView()}
+	l.prepare = func() (err error) {
+		if l.wants("vendor") {
+			makers, err = a.loadVendors()
+		}
+		return err
+	}
+	l.read = func(ctx context.Context, p place, links *linkChoice) iter.Seq2[neighborRow, error] {
+		return neighborRows(ctx, p, core.NeighborFilter{Family: f.family(), LinkIndex: links.only()}, func(r *neighborRow) bool {
+			return links.has(r.LinkIndex, r.LinkName) && f.hasAddr(r.Addr) && f.hasMAC(r.HardwareAddr) &&
+				f.hasState(r.State.String()) && (len(f.states) > 0 || !isBookkeeping(&r.Neighbor))
+		})
+	}
+	l.complete = func(ctx context.Context, visits []visit[[]*neighborRow]) error {
+		var rows []*neighborRow
+		for _, v := range visits {
+			rows = append(rows, v.result...)
+		}
+		a.describeNeighbors(ctx, rows, makers, l.wants("hostname"))
+		return nil
+	}
+	f.addFamilyFlags(command)
+	f.addPrefixFlag(command, "only neighbours inside `PREFIX`")
+	f.addMACFlag(command)
+	f.addStateFlag(command, "reachable", "stale", "delay", "probe", "incomplete", "failed", "permanent", "noarp", "none")
+	l.showIf(command, "resolve", "r", "add host names", "hostname")
+	l.showIf(command, "vendor", "", "add the vendor of each MAC", "vendor")
+	return l.bind(a, command)
+}
+
+func neighborRows(ctx context.Context, p place, request core.NeighborFilter, keep func(*neighborRow) bool) iter.Seq2[neighborRow, error] {
+	return selectRows(p.host.Neighbors(ctx, request), func(n core.Neighbor) neighborRow {
+		return neighborRow{Netns: p.Name, Neighbor: n, Age: neighborAge(&n)}
+	}, keep)
+}
+
+func (a *app) describeNeighbors(ctx context.Context, rows []*neighborRow, makers vendors.List, hostnames bool) {
+	var names map[netip.Addr]string
+	if hostnames {
+		addrs := make([]netip.Addr, len(rows))
+		for i, r := range rows {
+			addrs[i] = r.Addr
+		}
+		names = resolve.Names(ctx, a.env.DNS, addrs)
+	}
+	for _, r := range rows {
+		r.Hostname, r.Vendor = names[r.Addr], makers.Lookup(r.HardwareAddr)
+	}
+}
+
+func (a *app) loadVendors() (vendors.List, error) {
+	if dir := a.env.Getenv("IFKIT_IEEE_DATA"); dir != "" {
+		return vendors.Load([]string{dir})
+	}
+	return vendors.Load(vendors.SystemDirs())
+}
