@@ -41,7 +41,7 @@ func TestHandoverReachesTheSystemsTool(t *testing.T) {
 			t.Errorf("%s: %+v", c.line, r)
 		}
 	}
-	for _, argv := range [][]string{{"arp", "-Z"}, {"ip", "rule", "add", "two words", ""}, {"ifconfig", "a0", "\xff *"}} {
+	for _, argv := range [][]string{{"arp", "-Z"}, {"ip", "rule", "add", "two words", ""}, {"ifconfig", "\xff *", "up"}} {
 		if r := w.same(t, argv...); r.status == 0 {
 			t.Errorf("%q did not fail", argv)
 		}
@@ -89,7 +89,7 @@ var handoverListings = []string{
 func TestListingsToAFullDiskAndAClosedPipe(t *testing.T) {
 	h := newHost(t)
 	h.grow(t, lab.Uplinks, 1200)
-	h.sh(t, "ip link add b0 type bridge", "ip neigh add 2001:db8::2 lladdr 02:00:00:00:00:02 dev b0")
+	h.sh(t, "ip link add b0 type bridge", "echo 0 >/proc/sys/net/ipv6/conf/b0/disable_ipv6", "ip neigh add 2001:db8::2 lladdr 02:00:00:00:00:02 dev b0")
 	full, err := os.OpenFile("/dev/full", os.O_WRONLY, 0)
 	if err != nil {
 		t.Fatal(err)

@@ -33,3 +33,24 @@ func TestNettoolsHardwareTypes(t *testing.T) {
 		}, "ifconfig", name)
 	}
 }
+
+func TestNettoolsRareFlags(t *testing.T) {
+	t.Parallel()
+	h := newHost(t)
+	h.sh(t, "ip link add b0 type bridge")
+	for _, flags := range []uint16{0, unix.IFF_DEBUG | unix.IFF_NOTRAILERS, unix.IFF_PORTSEL, unix.IFF_PORTSEL | unix.IFF_AUTOMEDIA} {
+		h.do(t, func() error {
+			fd, err := unix.Socket(unix.AF_INET, unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, 0)
+			if err != nil {
+				return err
+			}
+			request, err := unix.NewIfreq("b0")
+			if err == nil {
+				request.SetUint16(flags)
+				err = unix.IoctlIfreq(fd, unix.SIOCSIFFLAGS, request)
+			}
+			return errors.Join(err, unix.Close(fd))
+		})
+		nettoolsSame(t, h, "ifconfig b0", "ifconfig -s b0")
+	}
+}

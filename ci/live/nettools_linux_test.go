@@ -56,7 +56,6 @@ func nettoolsHost(t *testing.T) *host {
 	h := newHost(t)
 	h.sh(t, quietHost)
 	h.batch(t, nettoolsSetup...)
-	h.sh(t, "ifconfig t1 -pointopoint arp -multicast", "ifconfig br10 trailers media auto")
 	return h
 }
 

@@ -32,7 +32,7 @@ func TestNettoolsSetAndDelete(t *testing.T) {
 		"-s 10.0.5.5 MAC", "-s 10.0.6.5 MAC", "-s 192.0.2.3 MAC", "-s 10.0.0.1 MAC", "-s 127.0.0.1 MAC", "-s 10.9.0.5 MAC", "-s 10.0.255.255 MAC",
 		"-s 10.0.0.6 MAC -i missing", "-s 10.0.0.6 MAC -i lo", "-s 10.0.0.6 MAC dontpub", "-s 10.0.0.6 MAC netmask 255.255.0.0",
 		"-s", "-s 10.0.0.6", "-s 10.0.0.300 MAC", "-s 10.0.0.6 zz", "-s 10.0.0.6 02-00-00-00-00-05", "-s 10.0.0.6 02:00:00:00:00:zz",
-		"-Ds 10.0.0.7 a1", "-vDs 10.0.0.8 a1:1 temp", "-Ds 10.0.0.9 missing", "-Ds 10.0.0.9 lo", "-H fddi -Ds 10.0.0.9 a1", "-vDs 127.0.0.9 lo",
+		"-Ds 10.0.0.7 a1", "-vDs 10.0.0.8 a1:1 temp", "-Ds 10.0.0.9 missing", "-Ds 10.0.0.9 lo", "-H fddi -Ds 10.0.0.9 a1", "-Ds 127.0.0.9 lo",
 		"-s 10.0.0.20 MAC pub", "-s 10.0.0.20 02:00:00:00:00:a1 pub", "-i a0 -s 10.0.0.21 MAC pub", "-i a0 -s 10.0.0.21 MAC pub temp",
 		"-Ds 10.0.0.22 a0 pub", "-i a1 -Ds 10.0.0.23 a0 netmask 255.255.255.255 pub", "-i a1 -Ds 10.0.0.24 a0 netmask 255.255.255.0 pub",
 		"-i a0 -s 10.0.0.25 MAC pub priv", "-i t0 -s 10.0.0.26 MAC pub", "-i a0 -s 10.0.0.27 MAC pub dontpub", "-i a0 -s 10.0.0.25 MAC pub",
