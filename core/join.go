@@ -87,7 +87,7 @@ const blockLen = 128
 
 // appendToBlocks grows a list without ever copying much of it, which would
 // double the peak memory of a large listing.
-func appendToBlocks[T Link | indexedAddress](blocks [][]T, item T) [][]T {
+func appendToBlocks[T Link | packedAddress](blocks [][]T, item T) [][]T {
 	switch {
 	case len(blocks) == 0:
 		blocks = append(blocks, nil)
@@ -97,43 +97,4 @@ func appendToBlocks[T Link | indexedAddress](blocks [][]T, item T) [][]T {
 	last := &blocks[len(blocks)-1]
 	*last = append(*last, item)
 	return blocks
-}
-
-// addressIndex groups addresses by link.
-type addressIndex struct {
-	blocks [][]indexedAddress
-	count  int32
-	chains map[int]addressChain
-}
-
-type indexedAddress struct {
-	Address
-	previous int32
-}
-
-type addressChain struct{ last, length int32 }
-
-func (x *addressIndex) collect(addresses iter.Seq2[Address, error]) error {
-	x.chains = map[int]addressChain{}
-	for address, err := range addresses {
-		if err != nil {
-			return err
-		}
-		chain := x.chains[address.LinkIndex]
-		x.blocks = appendToBlocks(x.blocks, indexedAddress{address, chain.last})
-		x.chains[address.LinkIndex] = addressChain{x.count, chain.length + 1}
-		x.count++
-	}
-	return nil
-}
-
-func (x *addressIndex) join(link *Link) Interface {
-	chain := x.chains[link.Index]
-	addresses := make([]Address, chain.length)
-	for i, at := chain.length-1, chain.last; i >= 0; i-- {
-		entry := &x.blocks[at/blockLen][at%blockLen]
-		addresses[i], at = entry.Address, entry.previous
-		addresses[i].LinkName = link.Name
-	}
-	return Interface{*link, addresses}
 }

@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"iter"
 	"math"
+	"net/netip"
 	"reflect"
 	"strconv"
 	"testing"
@@ -45,7 +46,17 @@ func TestJoinEqualsTheQuadraticLoop(t *testing.T) {
 		}
 		var addresses []Address
 		for n, i := range rapid.SliceOfN(index, rapid.IntRange(0, 1).Draw(t, "many")*300, 900).Draw(t, "addresses") {
-			addresses = append(addresses, Address{LinkIndex: i, Metric: uint32(n)})
+			own := netip.AddrFrom4([4]byte{10, 0, byte(n >> 8), byte(n)})
+			address := Address{LinkIndex: i, Prefix: netip.PrefixFrom(own, n%33), Label: "e0", Flags: 1 << (n % 64), Scope: Scope(n)}
+			switch n % 4 {
+			case 1:
+				address.Broadcast = own.Next()
+			case 2:
+				address.Prefix = netip.PrefixFrom(netip.AddrFrom16(own.As16()), n%129)
+			case 3:
+				address.Metric = uint32(n)
+			}
+			addresses = append(addresses, address)
 		}
 		var want []Interface
 		for _, link := range links {
