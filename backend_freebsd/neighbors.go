@@ -74,8 +74,7 @@ func (b *Backend) listNeighbors(ctx context.Context, filter *core.NeighborFilter
 	return doubt
 }
 
-func (b *Backend) dumpNeighbors(ctx context.Context, filter *core.NeighborFilter) (*neighborDump, error) {
-	started := b.kernel.Clock()
+func (b *Backend) dumpNeighborTables(ctx context.Context, filter *core.NeighborFilter) (*neighborDump, error) {
 	dump := &neighborDump{}
 	for _, family := range [...]core.Family{core.IPv4, core.IPv6} {
 		if filter.Family != core.AnyFamily && filter.Family != family || filter.Within.IsValid() && core.FamilyOf(filter.Within.Addr()) != family {
@@ -88,6 +87,15 @@ func (b *Backend) dumpNeighbors(ctx context.Context, filter *core.NeighborFilter
 		dump.tables = append(dump.tables, table)
 	}
 	dump.now = b.kernel.Clock()
+	return dump, nil
+}
+
+func (b *Backend) dumpNeighbors(ctx context.Context, filter *core.NeighborFilter) (*neighborDump, error) {
+	started := b.kernel.Clock()
+	dump, err := b.dumpNeighborTables(ctx, filter)
+	if err != nil {
+		return nil, err
+	}
 	indexes, err := b.linksToName(ctx, dump, filter)
 	if err != nil {
 		return nil, err

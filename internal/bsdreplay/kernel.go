@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"sync"
 
@@ -13,7 +14,8 @@ import (
 // ErrNotRecorded answers a request that the recording says nothing about.
 var ErrNotRecorded = errors.New("not in the recording")
 
-// Kernel implements bsdkernel.Kernel for one command. Its tables never change.
+// Kernel implements bsdkernel.Kernel for one command. Its tables stay as they
+// were when the command began.
 type Kernel struct {
 	recording *Recording
 	abi       bsdkernel.ABI
@@ -22,20 +24,32 @@ type Kernel struct {
 	mu sync.Mutex
 	// pending holds the recorded requests that have not been made again.
 	pending [][]byte
-	// filtered keeps the answers to narrower dumps, by MIB.
-	filtered map[string][]byte
+	// derived keeps, by MIB, narrower dumps and tables that writes have changed.
+	derived map[string][]byte
 }
 
 // Kernel returns the kernel as the command met it.
 func (r *Recording) Kernel(command Command) *Kernel {
-	k := &Kernel{recording: r, abi: r.Info.ABI(), filtered: map[string][]byte{}}
+	k := &Kernel{recording: r, abi: r.Info.ABI(), derived: map[string][]byte{}}
 	k.clock = bsdkernel.Clock{Uptime: command.Uptime, Unix: command.Unix}
-	for _, m := range command.Messages {
-		if len(m) >= k.abi.RouteHeaderSize() && m[typeAt] <= typeGet && k.abi.Uint32(m[pidAt:]) != 0 {
-			k.pending = append(k.pending, m)
+	k.pending = k.requestsOf(command)
+	position := slices.IndexFunc(r.Exchanges, func(c Command) bool { return reflect.DeepEqual(c, command) })
+	for _, earlier := range r.Exchanges[:max(position, 0)] {
+		for _, request := range k.requestsOf(earlier) {
+			k.changeNeighbors(request)
 		}
 	}
 	return k
+}
+
+// requestsOf leaves out what the kernel said unasked.
+func (k *Kernel) requestsOf(command Command) (requests [][]byte) {
+	for _, m := range command.Messages {
+		if len(m) >= k.abi.RouteHeaderSize() && m[typeAt] <= typeGet && k.abi.Uint32(m[pidAt:]) != 0 {
+			requests = append(requests, m)
+		}
+	}
+	return requests
 }
 
 // ABI implements bsdkernel.Kernel.

@@ -146,7 +146,7 @@ func (k *Kernel) asksTheSame(request, recorded []byte) bool {
 	if k.abi.Uint32(request[flagsAt:])&flagNeighbor == 0 {
 		return bytes.Equal(k.routeAddress(request, slotNetmask), k.routeAddress(recorded, slotNetmask)) && (ours == nil || bytes.Equal(ours, theirs))
 	}
-	if !bytes.Equal(field(ours, 2, 2), field(theirs, 2, 2)) { // the link
+	if k.neighborLink(request) != k.neighborLink(recorded) {
 		return false
 	}
 	const lengthsAndAddress = 3 + 20

@@ -38,20 +38,20 @@ func (k *Kernel) table(mib []int32) ([]byte, error) {
 		mib = mib[:fibAt]
 	}
 	key := MIBKey(mib)
-	if reply, found := k.recording.Sysctls[key]; found {
-		return reply, nil
-	}
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if reply, found := k.filtered[key]; found {
+	if reply, found := k.derived[key]; found {
+		return reply, nil
+	}
+	if reply, found := k.recording.Sysctls[key]; found {
 		return reply, nil
 	}
 	if len(mib) > argAt && mib[opAt] != bsdkernel.OpFlags {
 		whole := slices.Clone(mib)
 		whole[familyAt], whole[argAt] = 0, 0
 		if all, found := k.recording.Sysctls[MIBKey(whole)]; found {
-			k.filtered[key] = k.filter(all, mib)
-			return k.filtered[key], nil
+			k.derived[key] = k.filter(all, mib)
+			return k.derived[key], nil
 		}
 	}
 	return nil, fmt.Errorf("sysctl %s: %w", key, ErrNotRecorded)
@@ -147,4 +147,35 @@ func (k *Kernel) findIndex(ifreq []byte) error {
 		}
 	}
 	return bsdkernel.ENXIO
+}
+
+// changeNeighbors repeats an earlier command's write in the neighbour table. A
+// new entry comes first among its link's, where the kernel goes by a hash.
+func (k *Kernel) changeNeighbors(request []byte) {
+	address := k.routeAddress(request, slotDestination)
+	if request[typeAt] == typeGet || k.abi.Uint32(request[flagsAt:])&flagNeighbor == 0 || k.abi.Uint32(request[errnoAt:]) != 0 || len(address) < 2 {
+		return
+	}
+	mib := bsdkernel.NeighborMIB(int(address[1]))
+	table, _ := k.table(mib) // one that was not recorded starts empty
+	var entry, changed []byte
+	if request[typeAt] != typeDelete {
+		entry = bytes.Clone(request)
+		entry[typeAt] = typeGet
+	}
+	link := k.neighborLink(request)
+	for m := range k.messages(table) {
+		if k.neighborLink(m) == link {
+			changed, entry = append(changed, entry...), nil
+			if bytes.Equal(k.routeAddress(m, slotDestination), address) {
+				continue
+			}
+		}
+		changed = append(changed, m...)
+	}
+	k.derived[MIBKey(mib)] = append(changed, entry...)
+}
+
+func (k *Kernel) neighborLink(m []byte) uint16 {
+	return k.abi.Uint16(field(k.routeAddress(m, slotGateway), 2, 2))
 }

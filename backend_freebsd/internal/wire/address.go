@@ -48,15 +48,7 @@ func (l Layout) Address(a *InterfaceAddress, linkFlags core.LinkFlags) (core.Add
 	if mask := a.Sockaddrs[SlotNetmask]; mask != nil {
 		length, _ = prefixLength(mask, addr)
 	}
-	address := core.Address{LinkIndex: a.Index, Prefix: netip.PrefixFrom(addr, length), Flags: core.AddressPermanent}
-	switch {
-	case addr.IsLoopback():
-		address.Scope = core.ScopeHost
-	case Scoped(addr):
-		address.Scope = core.ScopeLink
-	case addr.Is6() && addr.As16()[0] == 0xfe && addr.As16()[1]&0xc0 == 0xc0:
-		address.Scope = core.ScopeSite
-	}
+	address := core.Address{LinkIndex: a.Index, Prefix: netip.PrefixFrom(addr, length), Flags: core.AddressPermanent, Scope: ScopeOf(addr)}
 	if a.Data != nil {
 		address.VirtualHost = a.Data[dataVirtualHost]
 	}
@@ -69,4 +61,17 @@ func (l Layout) Address(a *InterfaceAddress, linkFlags core.LinkFlags) (core.Add
 		address.Broadcast = other
 	}
 	return address, err
+}
+
+// ScopeOf returns the scope that Linux would give the address.
+func ScopeOf(addr netip.Addr) core.Scope {
+	switch raw := addr.As16(); {
+	case addr.IsLoopback():
+		return core.ScopeHost
+	case Scoped(addr):
+		return core.ScopeLink
+	case raw[0] == 0xfe && raw[1]&0xc0 == 0xc0:
+		return core.ScopeSite
+	}
+	return core.ScopeGlobal
 }

@@ -72,6 +72,15 @@ func (t InterfaceType) Model() (core.LinkType, string) {
 	return core.LinkTypeVoid, ""
 }
 
+// HasNeighbors reports whether links of the type resolve hardware addresses.
+func (t InterfaceType) HasNeighbors() bool {
+	switch t {
+	case Ethernet, VLAN, Bridge, FDDI, FireWire, InfiniBand:
+		return true
+	}
+	return false
+}
+
 // The interface flags that the backend acts on.
 const (
 	InterfaceUp           = 0x1

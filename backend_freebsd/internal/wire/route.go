@@ -61,7 +61,7 @@ func (l Layout) Route(m *RouteMessage, now bsdkernel.Clock, text *Strings, r *co
 	if err != nil {
 		return 0, err
 	}
-	r.Type, r.Protocol = routeType(m.Flags), routeProtocol(m.Flags)
+	r.Type, r.Protocol = RouteType(m.Flags), routeProtocol(m.Flags)
 	if r.Type == core.RouteUnicast && !r.Gateway.IsValid() {
 		r.Scope = core.ScopeLink
 	}
@@ -105,7 +105,8 @@ func (l Layout) nextHop(m *RouteMessage, text *Strings, hop *core.NextHop) (gate
 	return link.Index, nil
 }
 
-func routeType(flags uint32) core.RouteType {
+// RouteType returns what a route with these flags does.
+func RouteType(flags uint32) core.RouteType {
 	const externallyResolved = 11
 	switch {
 	case flags&FlagBlackhole != 0:
