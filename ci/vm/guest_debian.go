@@ -31,7 +31,7 @@ const busybox = "/usr/bin/busybox"
 
 // When init ends the kernel panics, and panic=-1 then stops the machine.
 const (
-	kernelCommandLine = "console=ttyS0 quiet panic=-1 oops=panic mitigations=off cryptomgr.notests tsc=reliable no_timer_check"
+	kernelCommandLine = "console=ttyS0 quiet panic=-1 oops=panic mitigations=off cryptomgr.notests tsc=reliable no_timer_check fb_tunnels=none"
 
 	linuxInit = `#!/bin/sh
 export PATH=/usr/sbin:/usr/bin
