@@ -23,11 +23,15 @@ var neighSetup = []string{
 	"ip neigh add proxy 2001:db8::9 dev a0 router",
 }
 
+// A proxy entry on no link outlives its namespace, and may turn up in a new one.
+const neighCleanup = "ip neigh flush proxy"
+
 func TestIPNeighborShow(t *testing.T) {
 	t.Parallel()
 	h := newHost(t)
 	h.sh(t, quietHost)
 	h.sh(t, neighSetup...)
+	defer h.sh(t, neighCleanup)
 	for _, options := range []string{"", "-4", "-6", "-0", "-f inet", "-j", "-j -p", "-o", "-c", "-s", "-s -j", "-br", "-br -c", "-br -j"} {
 		routeSame(t, h, options+" neigh", options+" neigh show nud all", options+" neigh show proxy", options+" neigh show dev a0")
 	}
@@ -54,6 +58,7 @@ func TestIPNeighborShow(t *testing.T) {
 func TestIPNeighborWrites(t *testing.T) {
 	t.Parallel()
 	w := newTwins(t, neighSetup...)
+	defer w.sh(t, neighCleanup)
 	w.state = "ip neigh show nud all | grep -v ^ff02 | sort; ip neigh show proxy | sort"
 	for _, line := range []string{"n add 10.0.0.30 lladdr 2:0:0:0:0:1 dev a0", "n del 10.0.0.2 dev a0", "n flush dev a0"} {
 		w.asUser().same(t, strings.Fields("ip "+line)...)
