@@ -11,7 +11,10 @@ import (
 
 // Interfaces returns every link with its addresses, in linear time. It replaces
 // [net.Interfaces] with [net.Interface.Addrs] on each, which is quadratic.
-// Unlike [Host.LinksWithAddresses], it is not upset by a host that changes.
+//
+// Unlike [Host.LinksWithAddresses], it is right on a host that keeps changing.
+// Only if changes come faster than they can be read does it return its best
+// answer together with [core.ErrInterrupted].
 func (h *Host) Interfaces(ctx context.Context) ([]core.Interface, error) {
 	const objects = core.LinkObjects | core.AddressObjects
 	var interfaces []core.Interface
@@ -25,15 +28,21 @@ func (h *Host) Interfaces(ctx context.Context) ([]core.Interface, error) {
 	if undisturbed {
 		return interfaces, nil
 	}
-	snapshot, err := mirror.Snapshot(ctx, h.backend, core.SnapshotOptions{Objects: objects})
-	if err != nil {
-		return nil, err
+	const attempts = 3
+	snapshot := new(core.Snapshot)
+	for attempt := 0; attempt < attempts && !snapshot.Consistent; attempt++ {
+		if snapshot, err = mirror.Snapshot(ctx, h.backend, core.SnapshotOptions{Objects: objects}); err != nil {
+			return nil, err
+		}
 	}
 	still, err := Open(FromSnapshot(snapshot))
 	if err != nil {
 		return nil, err
 	}
-	return still.listInterfaces(ctx)
+	if interfaces, err = still.listInterfaces(ctx); err == nil && !snapshot.Consistent {
+		err = core.ErrInterrupted
+	}
+	return interfaces, err
 }
 
 // listInterfaces collects in blocks, as growing one slice of such large rows

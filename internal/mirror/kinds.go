@@ -22,15 +22,24 @@ type kind[T row] interface {
 	// or a copy. It returns nil if the row cannot exist without one it lacks.
 	named(r *T, lookup func(int) *core.Link) *T
 
-	// A table is read in sections, each of which is one dump.
+	// linkName is the name that the row came with for its soleLink, if any.
+	linkName(*T) string
+
+	// A table that comes in pages is read in sections, each of which is one dump.
 	sections() int
 	section(*T) int
 	dump(ctx context.Context, b backend.Backend, section, link int, with core.LinkParts) iter.Seq2[T, error]
 }
 
-const maxSections = 4
+const (
+	maxSections  = 4
+	everySection = -1
+)
 
 func familyOfSection(section int) core.Family {
+	if section == everySection {
+		return core.AnyFamily
+	}
 	return [...]core.Family{core.IPv4, core.IPv6}[section%2]
 }
 
@@ -49,14 +58,15 @@ func nonZero(links ...int) []int {
 type uniqueKeys[T row] struct{}
 
 func (uniqueKeys[T]) same(_, _ *T) bool { return true }
-func (uniqueKeys[T]) soleLink(*T) int   { return 0 }
 
 type linkKind struct{ uniqueKeys[core.Link] }
 
-func (linkKind) key(l *core.Link) key     { return key{scope: uint32(l.Index)} }
-func (linkKind) links(l *core.Link) []int { return nonZero(localParent(l), l.Master) }
-func (linkKind) sections() int            { return 1 }
-func (linkKind) section(*core.Link) int   { return 0 }
+func (linkKind) key(l *core.Link) key       { return key{scope: uint32(l.Index)} }
+func (linkKind) links(l *core.Link) []int   { return nonZero(localParent(l), l.Master) }
+func (linkKind) soleLink(*core.Link) int    { return 0 }
+func (linkKind) linkName(*core.Link) string { return "" }
+func (linkKind) sections() int              { return 1 }
+func (linkKind) section(*core.Link) int     { return 0 }
 
 func localParent(l *core.Link) int {
 	if l.ParentNamespaceID.Valid {
@@ -98,8 +108,10 @@ func (addressKind) key(a *core.Address) key {
 	return k
 }
 
-func (addressKind) links(a *core.Address) []int { return []int{a.LinkIndex} }
-func (addressKind) sections() int               { return 2 }
+func (addressKind) links(a *core.Address) []int     { return []int{a.LinkIndex} }
+func (addressKind) soleLink(a *core.Address) int    { return a.LinkIndex }
+func (addressKind) linkName(a *core.Address) string { return a.LinkName }
+func (addressKind) sections() int                   { return 2 }
 
 func (addressKind) section(a *core.Address) int {
 	return sectionOfFamily(core.FamilyOf(a.Prefix.Addr()))
@@ -132,8 +144,10 @@ func (neighborKind) key(n *core.Neighbor) key {
 	return k
 }
 
-func (neighborKind) links(n *core.Neighbor) []int { return nonZero(n.LinkIndex) }
-func (neighborKind) sections() int                { return 4 }
+func (neighborKind) links(n *core.Neighbor) []int     { return nonZero(n.LinkIndex) }
+func (neighborKind) soleLink(n *core.Neighbor) int    { return n.LinkIndex }
+func (neighborKind) linkName(n *core.Neighbor) string { return n.LinkName }
+func (neighborKind) sections() int                    { return 4 }
 
 func (k neighborKind) section(n *core.Neighbor) int {
 	return 2*int(k.key(n).variant) + sectionOfFamily(core.FamilyOf(n.Addr))
@@ -156,5 +170,6 @@ func (neighborKind) named(n *core.Neighbor, lookup func(int) *core.Link) *core.N
 }
 
 func (neighborKind) dump(ctx context.Context, b backend.Backend, section, link int, _ core.LinkParts) iter.Seq2[core.Neighbor, error] {
-	return b.Neighbors(ctx, core.NeighborFilter{Family: familyOfSection(section), LinkIndex: link, Proxy: core.Some(section >= 2)})
+	proxy := core.Optional[bool]{Value: section >= 2, Valid: section != everySection}
+	return b.Neighbors(ctx, core.NeighborFilter{Family: familyOfSection(section), LinkIndex: link, Proxy: proxy})
 }

@@ -45,7 +45,7 @@ func open(ctx context.Context, b backend.Backend, objects core.Objects, with cor
 			d[object] = map[int]doubt{everyLink: unsure}
 		}
 	}
-	return &mirror{backend: b, inbox: in, state: newState(b.System(), objects, with, d)}, nil
+	return &mirror{backend: b, inbox: in, state: newState(b, objects, with, d)}, nil
 }
 
 // catchUp applies the waiting notices, also to the result of a scan if there is
@@ -70,17 +70,22 @@ func (m *mirror) resolve(ctx context.Context, object core.Objects) error {
 	if len(m.state.doubts[object]) == 0 {
 		return nil
 	}
-	// The change that raised the doubt may still be under way.
 	if _, err := m.catchUp(nil); err != nil {
 		return err
 	}
 	links := m.state.doubts.take(object)
+	// The change that raised the doubt may still be under way.
 	if err := m.inbox.settle(ctx); err != nil || len(links) == 0 {
 		return err
 	}
 	s := m.state
-	found := newState(s.system, object, s.with, s.doubts)
-	found.raw = true
+	if s.system == core.FreeBSD && object&(core.NeighborObjects|core.RouteObjects) != 0 {
+		links = []int{everyLink} // it cannot filter these
+	}
+	found := newState(m.backend, object, s.with, s.doubts)
+	found.origin, found.hinted = s, s.hinted&object
+	s.hinted &^= object
+	found.distrustReplacements()
 	switch object {
 	case core.LinkObjects:
 		return m.refreshLinks(ctx, &scan[core.Link]{mirror: m, object: object, links: links, found: found, fresh: found.links, kept: s.links})
@@ -114,8 +119,18 @@ func refresh[T row](ctx context.Context, s *scan[T]) error {
 			s.state.doubtUnknown(s.object, s.kept.links(r))
 			return nil
 		}
+		if link := s.kept.soleLink(r); link != 0 && s.kept.linkName(r) != "" && s.kept.linkName(r) != s.kept.linkName(named) {
+			// The link was renamed, or its index is now another's.
+			s.state.doubts.add(core.LinkObjects|s.object, link, unsure)
+		}
 		return s.kept.store(e, named)
-	}, s.kept.remove)
+	}, func(e *entry[T]) {
+		if s.found.replaced[s.kept.key(e.row)] {
+			s.state.doubts.add(s.object, everyLink, unsure)
+		} else {
+			s.kept.remove(e)
+		}
+	})
 	return nil
 }
 
@@ -128,7 +143,7 @@ func (m *mirror) refreshLinks(ctx context.Context, s *scan[core.Link]) error {
 		// A relative may come later in the dump.
 		m.state.putLink(s.kept.named(l, s.found.link))
 		return m.state.linkEntry(l.Index)
-	}, func(e *entry[core.Link]) { m.state.removeLink(e.row.Index, 0) })
+	}, func(e *entry[core.Link]) { m.state.removeLink(e.row.Index) })
 	return nil
 }
 

@@ -1,7 +1,6 @@
 package mirror
 
 import (
-	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -19,11 +18,17 @@ const (
 
 type routeKind struct{ system core.System }
 
-func (routeKind) key(r *core.Route) key {
+func (k routeKind) key(r *core.Route) key {
+	metric := r.Metric.Value
+	if k.system == core.FreeBSD {
+		// It has no metrics, but a link-local destination for each link.
+		zone, _ := r.Settings.Lookup("zone")
+		metric = uint32(zone.Number)
+	}
 	return key{
 		addr: r.Destination.Addr(), bits: uint8(r.Destination.Bits()),
 		other: r.Source.Addr(), otherBits: uint8(r.Source.Bits()),
-		scope: r.Table, metric: r.Metric.Value, variant: r.TOS,
+		scope: r.Table, metric: metric, variant: r.TOS,
 	}
 }
 
@@ -46,9 +51,15 @@ func (k routeKind) byHop(r *core.Route) bool {
 	return k.system != core.Linux || r.Destination.Addr().Is6()
 }
 
+// usesObject reports whether the next hops are an object's, and not the route's
+// own. FreeBSD numbers every next hop.
+func (k routeKind) usesObject(r *core.Route) bool { return k.system == core.Linux && r.ID != 0 }
+
 func (k routeKind) same(a, b *core.Route) bool {
-	usesObject := k.system == core.Linux && (a.ID != 0 || b.ID != 0)
+	usesObject := a.ID != 0 || b.ID != 0
 	switch {
+	case k.system == core.FreeBSD:
+		return true
 	case usesObject && a.ID != b.ID:
 		return false
 	case k.byHop(a):
@@ -63,7 +74,7 @@ func (k routeKind) same(a, b *core.Route) bool {
 }
 
 func (k routeKind) soleLink(r *core.Route) int {
-	if k.system == core.Linux && r.ID != 0 {
+	if k.usesObject(r) {
 		return 0
 	}
 	return r.LinkIndex
@@ -74,7 +85,7 @@ func (k routeKind) links(r *core.Route) []int {
 	for i := range r.Multipath {
 		links = append(links, r.Multipath[i].LinkIndex)
 	}
-	if k.system == core.Linux && r.ID != 0 {
+	if k.usesObject(r) {
 		links = append(links, usesNextHopObject)
 	}
 	if r.PreferredSource.IsValid() && r.Protocol != core.ProtocolKernel {
@@ -114,7 +125,8 @@ func hopAt(r *core.Route, i int) *core.NextHop {
 	return &r.Multipath[i]
 }
 
-func (routeKind) sections() int { return 2 }
+func (routeKind) linkName(r *core.Route) string { return r.LinkName }
+func (routeKind) sections() int                 { return 2 }
 
 func (routeKind) section(r *core.Route) int {
 	return sectionOfFamily(core.FamilyOf(r.Destination.Addr()))
@@ -122,144 +134,4 @@ func (routeKind) section(r *core.Route) int {
 
 func (routeKind) dump(ctx context.Context, b backend.Backend, section, link int, _ core.LinkParts) iter.Seq2[core.Route, error] {
 	return b.Routes(ctx, core.RouteFilter{Family: familyOfSection(section), LinkIndex: link})
-}
-
-// applyRoute does to the routes what the kernel did when it sent the notice.
-// Where that is a guess, it doubts them.
-func (s *state) applyRoute(action backend.Action, r *core.Route) {
-	t, byHop := s.routes, routeKind{s.system}.byHop(r)
-	e := t.find(r, 0)
-	if r.Omitted != "" {
-		// Routes that differ only in what the model omits look like one.
-		s.doubts.add(core.RouteObjects, r.LinkIndex, unsure)
-	}
-	switch {
-	case action == backend.Delete:
-		if e != nil && byHop && r.ID == 0 {
-			if rest := withoutHops(e.row, r); rest != nil {
-				t.store(e, rest)
-				s.doubts.add(core.RouteObjects, hops(rest)[0].LinkIndex, outdated)
-				return
-			}
-		}
-		t.remove(e)
-	case action == backend.Replace:
-		s.replaceRoute(e, r)
-	case e == nil:
-		if e = t.store(nil, r); action == backend.PutFirst {
-			t.first--
-			e.order = t.first
-		}
-	case byHop && r.ID == 0 && len(e.row.Multipath)+len(r.Multipath) > 0:
-		t.store(e, withHops(e.row, r))
-		s.doubts.add(core.RouteObjects, hops(r)[0].LinkIndex, outdated)
-	default:
-		t.store(e, r)
-	}
-}
-
-// replaceRoute replaces the first route to r's destination. known is r's entry,
-// if it has one already.
-func (s *state) replaceRoute(known *entry[core.Route], r *core.Route) {
-	t := s.routes
-	rivals := t.byKey[t.key(r)]
-	if known == nil && len(rivals) > 0 {
-		// IPv6 prefers a route that, like the new one, has a gateway or has none.
-		unlike := func(e *entry[core.Route]) int {
-			if r.Destination.Addr().Is6() && hops(e.row)[0].Gateway.IsValid() != hops(r)[0].Gateway.IsValid() {
-				return 1
-			}
-			return 0
-		}
-		known = slices.MinFunc(rivals, func(a, b *entry[core.Route]) int {
-			return cmp.Or(unlike(a)-unlike(b), cmp.Compare(a.order, b.order))
-		})
-	}
-	if len(rivals) > 1 {
-		s.doubts.add(core.RouteObjects, everyLink, unsure)
-	}
-	t.store(known, r)
-}
-
-// withHops adds the next hops of added to r, after its own.
-func withHops(r, added *core.Route) *core.Route {
-	merged := *r
-	if len(r.Multipath) == 0 {
-		merged.NextHop = added.NextHop
-	}
-	merged.Multipath = slices.Clone(hops(r))
-	for _, hop := range hops(added) {
-		if at := slices.IndexFunc(merged.Multipath, func(h core.NextHop) bool { return sameWay(h, hop) }); at < 0 {
-			merged.Multipath = append(merged.Multipath, hop)
-		} else if len(added.Multipath) > 0 {
-			merged.Multipath[at] = hop
-		}
-	}
-	return &merged
-}
-
-// withoutHops returns r less the next hops of removed, or nil if none is left.
-func withoutHops(r, removed *core.Route) *core.Route {
-	rest := *r
-	rest.Multipath = slices.DeleteFunc(slices.Clone(r.Multipath), func(hop core.NextHop) bool { return hasWay(removed, hop) })
-	switch len(rest.Multipath) {
-	case 0:
-		return nil
-	case 1:
-		rest.NextHop, rest.Multipath = rest.Multipath[0], nil
-		rest.Weight, rest.MTU = 0, r.MTU
-	}
-	return &rest
-}
-
-// routesAfterLinkChange follows Linux, which drops a link's IPv4 routes when
-// it goes down and flags routes by its carrier, and announces neither.
-func (s *state) routesAfterLinkChange(link *core.Link) {
-	if link.Flags&core.LinkLowerUp == 0 {
-		s.routesAfterNextHopChange()
-	}
-	for _, e := range s.routes.on(link.Index) {
-		r := e.row
-		switch {
-		case link.Flags&core.LinkUp != 0 || r.Destination.Addr().Is6():
-			s.doubts.add(core.RouteObjects, link.Index, outdated)
-		case len(r.Multipath) > 0:
-			s.doubts.add(core.RouteObjects, link.Index, unsure)
-		case r.Scope != core.ScopeHost:
-			s.routes.remove(e)
-		}
-	}
-}
-
-// routesAfterAddressLoss follows Linux, which silently drops the routes that
-// have the address as their source, and with a link's last IPv4 address all of
-// its IPv4 routes.
-func (s *state) routesAfterAddressLoss(a *core.Address) {
-	for e := range s.routes.byLink[usesSourceAddress] {
-		if e.row.PreferredSource == a.Prefix.Addr() {
-			s.doubts.add(core.RouteObjects, hops(e.row)[0].LinkIndex, unsure)
-		}
-	}
-	if a.Prefix.Addr().Is6() {
-		return
-	}
-	for e := range s.routes.byLink[a.LinkIndex] {
-		if e.row.Destination.Addr().Is4() && e.row.Protocol != core.ProtocolKernel {
-			s.doubts.add(core.RouteObjects, a.LinkIndex, unsure)
-			return
-		}
-	}
-}
-
-// routesAfterAddressGain follows Linux, which silently revives dead next hops.
-func (s *state) routesAfterAddressGain(a *core.Address) {
-	if a.Prefix.Addr().Is4() && len(s.routes.byLink[a.LinkIndex]) > 0 {
-		s.doubts.add(core.RouteObjects, a.LinkIndex, outdated)
-	}
-}
-
-func (s *state) routesAfterNextHopChange() {
-	if len(s.routes.byLink[usesNextHopObject]) > 0 {
-		s.doubts.add(core.RouteObjects, everyLink, unsure)
-	}
 }

@@ -65,9 +65,13 @@ func (s *scan[T]) join(a, b int32) { s.stretches[s.stretch(a)] = s.stretch(b) }
 // run reports whether no row can have been skipped.
 func (s *scan[T]) run(ctx context.Context) (complete bool, err error) {
 	s.newPage()
+	sections := []int{everySection}
+	if s.fresh.paged {
+		sections = []int{0, 1, 2, 3}[:s.fresh.sections()]
+	}
 	complete = true
 	for _, link := range s.links {
-		for section := range s.fresh.sections() {
+		for _, section := range sections {
 			whole, err := s.readSection(ctx, section, link)
 			if err != nil {
 				return false, err
@@ -79,7 +83,7 @@ func (s *scan[T]) run(ctx context.Context) (complete bool, err error) {
 }
 
 func (s *scan[T]) readSection(ctx context.Context, section, link int) (complete bool, err error) {
-	_, paged := s.backend.(backend.Pager)
+	paged := s.fresh.paged
 	start := s.newPage()
 	for attempt := range maxPasses {
 		began := time.Now()
@@ -111,7 +115,7 @@ func (s *scan[T]) readSection(ctx context.Context, section, link int) (complete 
 		}
 		// When a hash table grows, its order changes and much is skipped.
 		reordered := p.discovered > 16+p.rows/16
-		if attempt > 0 && !reordered && s.stretch(p.lastPage) == s.stretch(start) {
+		if paged && attempt > 0 && !reordered && s.stretch(p.lastPage) == s.stretch(start) {
 			return true, nil
 		}
 	}
@@ -137,7 +141,7 @@ func (s *scan[T]) readPass(ctx context.Context, section, link, attempt int) (pas
 		if err != nil {
 			return p, err
 		}
-		if s.fresh.section(&row) != section || !s.covers(&row, link) {
+		if !s.fresh.inSection(&row, section) || !s.covers(&row, link) {
 			continue
 		}
 		// Two routes that look the same on one page are two routes.
@@ -174,7 +178,7 @@ func (s *scan[T]) covers(r *T, link int) bool {
 // found. A poll may stop then: the next finds what this one skipped.
 func (s *scan[T]) confirmsKept(section int) bool {
 	for e := range s.kept.all() {
-		if s.kept.section(e.row) == section && s.fresh.find(e.row, 0) == nil {
+		if s.kept.inSection(e.row, section) && s.fresh.find(e.row, 0) == nil {
 			return false
 		}
 	}
@@ -206,6 +210,8 @@ func (s *scan[T]) keptEntries(yield func(*entry[T]) bool) {
 // shows that a row is gone.
 func (s *scan[T]) merge(complete bool, put func(*entry[T], *T) *entry[T], remove func(*entry[T])) {
 	const matched = -1
+	s.state.announced = s.found.hinted & s.object
+	defer func() { s.state.announced = 0 }()
 	found := s.fresh.sorted(func(yield func(*entry[T]) bool) {
 		for e := range s.fresh.all() {
 			// Notices have brought in rows on other links too.

@@ -14,10 +14,15 @@ type state struct {
 	objects core.Objects
 	with    core.LinkParts
 	doubts  doubts
-	// raw is set on the result of a scan, whose rows need no links or names.
-	raw bool
-	// announced is the row of the notice at hand, until it has been reported.
+	// announced is the kind of row whose change the kernel is telling of.
 	announced core.Objects
+	// hinted is the kinds that the kernel has asked to have read again.
+	hinted core.Objects
+
+	// The result of a scan has one table, whose rows need no links or names. It
+	// has the mirror's state as its origin, and the keys of replaced routes.
+	origin   *state
+	replaced map[key]bool
 
 	links     *table[core.Link]
 	addresses *table[core.Address]
@@ -25,13 +30,15 @@ type state struct {
 	routes    *table[core.Route]
 }
 
-func newState(system core.System, objects core.Objects, with core.LinkParts, d doubts) *state {
+func newState(b backend.Backend, objects core.Objects, with core.LinkParts, d doubts) *state {
+	_, paged := b.(backend.Pager)
+	system := b.System()
 	return &state{
 		system: system, objects: objects, with: with, doubts: d,
-		links:     newTable[core.Link](linkKind{}),
-		addresses: newTable[core.Address](addressKind{}),
-		neighbors: newTable[core.Neighbor](neighborKind{}),
-		routes:    newTable[core.Route](routeKind{system}),
+		links:     newTable[core.Link](linkKind{}, paged),
+		addresses: newTable[core.Address](addressKind{}, paged),
+		neighbors: newTable[core.Neighbor](neighborKind{}, paged),
+		routes:    newTable[core.Route](routeKind{system}, paged),
 	}
 }
 
@@ -54,10 +61,12 @@ func (s *state) apply(n backend.Notice) {
 	switch {
 	case n.Action == backend.Reread:
 		s.doubts.add(n.Objects, n.LinkIndex, outdated)
+		s.hinted |= n.Objects
 	case n.Action == backend.NextHopChanged:
 		s.routesAfterNextHopChange()
 	case n.Link != nil && n.Action == backend.Delete:
-		s.removeLink(n.Link.Index, core.LinkObjects)
+		s.announced = core.LinkObjects
+		s.removeLink(n.Link.Index)
 	case n.Link != nil:
 		s.applyLink(n.Link)
 	case n.Address != nil:
@@ -92,7 +101,7 @@ func admit[T row](s *state, object core.Objects, t *table[T], action backend.Act
 		return nil
 	}
 	s.announced = object
-	if s.raw || action == backend.Delete {
+	if s.origin != nil || action == backend.Delete {
 		return r
 	}
 	named := t.named(r, s.link)
@@ -113,7 +122,7 @@ func (s *state) doubtUnknown(object core.Objects, links []int) {
 
 func (s *state) applyLink(announced *core.Link) {
 	if s.objects&core.LinkObjects == 0 {
-		s.afterFlagChange(announced)
+		s.afterFlagChange(s.origin.link(announced.Index), announced)
 		return
 	}
 	l := *announced
@@ -140,7 +149,7 @@ func (s *state) applyLink(announced *core.Link) {
 		s.doubts.add(core.LinkObjects, l.Index, outdated)
 	}
 	for _, relative := range s.links.links(&l) {
-		if !s.raw && s.link(relative) == nil {
+		if s.origin == nil && s.link(relative) == nil {
 			s.doubts.add(core.LinkObjects, l.Index, unsure)
 		}
 	}
@@ -148,12 +157,13 @@ func (s *state) applyLink(announced *core.Link) {
 
 // putLink stores a link, and brings the rows that depend on it up to date.
 func (s *state) putLink(l *core.Link) {
-	if s.raw {
+	if s.origin != nil {
 		s.links.put(l)
 		return
 	}
 	old := s.link(l.Index)
 	s.links.put(s.links.named(l, s.link))
+	defer func(announced core.Objects) { s.announced = announced }(s.announced)
 	s.announced = 0
 	if old == nil || old.Name != l.Name || (old.Flags^l.Flags)&core.LinkUp != 0 {
 		rename(s, s.links, l.Index)
@@ -166,9 +176,7 @@ func (s *state) putLink(l *core.Link) {
 		rename(s, s.neighbors, l.Index)
 		rename(s, s.routes, l.Index)
 	}
-	if (old.Flags^l.Flags)&(core.LinkUp|core.LinkLowerUp|core.LinkRunning) != 0 {
-		s.afterFlagChange(l)
-	}
+	s.afterFlagChange(old, l)
 }
 
 func rename[T row](s *state, t *table[T], link int) {
@@ -179,14 +187,15 @@ func rename[T row](s *state, t *table[T], link int) {
 	}
 }
 
-func (s *state) afterFlagChange(l *core.Link) {
-	if s.system == core.Linux {
+func (s *state) afterFlagChange(old, l *core.Link) {
+	const routed = core.LinkUp | core.LinkLowerUp | core.LinkRunning
+	if s.system == core.Linux && (old == nil || (old.Flags^l.Flags)&routed != 0) {
 		s.routesAfterLinkChange(l)
 	}
 }
 
 // removeLink removes the link after the rows that cannot outlive it.
-func (s *state) removeLink(index int, announced core.Objects) {
+func (s *state) removeLink(index int) {
 	for _, e := range s.routes.on(index) {
 		// IPv6 keeps the other next hops, and has said so.
 		if len(e.row.Multipath) > 0 {
@@ -200,7 +209,6 @@ func (s *state) removeLink(index int, announced core.Objects) {
 	for _, e := range s.addresses.on(index) {
 		s.addresses.remove(e)
 	}
-	s.announced = announced
 	s.links.remove(s.linkEntry(index))
 	for _, links := range s.doubts {
 		delete(links, index)

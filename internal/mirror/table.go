@@ -37,16 +37,18 @@ type entry[T row] struct {
 // table holds one kind of row, by key and by the links that a row refers to.
 type table[T row] struct {
 	kind[T]
-	byKey       map[key][]*entry[T]
-	byLink      map[int]map[*entry[T]]struct{}
+	byKey  map[key][]*entry[T]
+	byLink map[int]map[*entry[T]]struct{}
+	// paged is set if the backend is a backend.Pager.
+	paged       bool
 	size        int
 	first, last int64
 	// report is told of every change, if set.
 	report func(core.Delta[T])
 }
 
-func newTable[T row](k kind[T]) *table[T] {
-	return &table[T]{kind: k, byKey: map[key][]*entry[T]{}, byLink: map[int]map[*entry[T]]struct{}{}}
+func newTable[T row](k kind[T], paged bool) *table[T] {
+	return &table[T]{kind: k, paged: paged, byKey: map[key][]*entry[T]{}, byLink: map[int]map[*entry[T]]struct{}{}}
 }
 
 // find returns the entry of which r is a version, passing over those on a page.
@@ -153,10 +155,18 @@ func (t *table[T]) all() iter.Seq[*entry[T]] {
 // on returns the entries that refer to the link, in order.
 func (t *table[T]) on(link int) []*entry[T] { return t.sorted(maps.Keys(t.byLink[link])) }
 
+// inSection reports whether a dump of the section lists the row.
+func (t *table[T]) inSection(r *T, section int) bool {
+	return section == everySection || t.section(r) == section
+}
+
 func (t *table[T]) sorted(entries iter.Seq[*entry[T]]) []*entry[T] {
 	var sections [maxSections][]*entry[T]
 	for e := range entries {
-		section := t.section(e.row)
+		section := 0
+		if t.paged {
+			section = t.section(e.row)
+		}
 		sections[section] = append(sections[section], e)
 	}
 	for _, section := range sections {

@@ -129,10 +129,14 @@ func (w *watcher) follow(ctx context.Context) error {
 }
 
 func (w *watcher) nextReading() (next core.Objects, at time.Time) {
+	now := time.Now()
 	for _, object := range eachObject {
 		due, mirrored := w.nextPoll[object]
 		if len(w.state.doubts[object]) > 0 {
 			due = w.nextRead[object]
+		}
+		if mirrored && !due.After(now) {
+			return object, due // so that links come before their rows
 		}
 		if mirrored && (next == 0 || due.Before(at)) {
 			next, at = object, due

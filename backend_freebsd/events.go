@@ -1,0 +1,125 @@
+package freebsd
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"sync"
+
+	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/backend"
+	"github.com/ifkit/ifkit/internal/bsdkernel"
+)
+
+const (
+	// maxHeardFIBs bounds the sockets. Changes in later FIBs are found by polling.
+	maxHeardFIBs = 32
+	socketRoom   = 1 << 20
+)
+
+// heard is the notices of one message, or why there are none.
+type heard struct {
+	notices []backend.Notice
+	err     error
+}
+
+// subscription merges a routing socket for each FIB.
+type subscription struct {
+	queue   chan heard
+	ready   chan struct{}
+	closed  <-chan struct{}
+	stop    context.CancelFunc
+	sockets []bsdkernel.RouteSocket
+	readers sync.WaitGroup
+}
+
+// Subscribe implements backend.Subscriber.
+func (b *Backend) Subscribe(context.Context, core.Objects, core.LinkParts) (backend.Subscription, error) {
+	const op = "subscribe to changes"
+	fibs, err := b.sysctlNumber("net.fibs")
+	if err != nil {
+		return nil, failure(op, err)
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	s := &subscription{queue: make(chan heard, 256), ready: make(chan struct{}, 1), closed: ctx.Done(), stop: stop}
+	for fib := range min(fibs, maxHeardFIBs) {
+		var socket bsdkernel.RouteSocket
+		err := uninterrupted(func() (err error) {
+			socket, err = b.kernel.OpenRouteSocket(bsdkernel.RouteSocketOptions{FIB: fib, SetFIB: true, BufferSize: socketRoom})
+			return err
+		})
+		if err != nil {
+			return nil, failure(op, errors.Join(err, s.Close()))
+		}
+		s.sockets = append(s.sockets, socket)
+		s.readers.Go(func() { s.listen(ctx, b, socket, fib) })
+	}
+	return s, nil
+}
+
+func (s *subscription) listen(ctx context.Context, b *Backend, socket bsdkernel.RouteSocket, fib uint32) {
+	buf := make([]byte, 2*longestMessage)
+	for ctx.Err() == nil {
+		var h heard
+		switch n, err := socket.Read(ctx, buf); err {
+		case nil:
+			if h.notices, err = b.layout.Notices(buf[:n], fib, b.kernel.Clock()); err != nil {
+				h.err = errors.Join(backend.ErrOverflow, err)
+			}
+		case bsdkernel.EINTR:
+		case bsdkernel.ENOBUFS:
+			h.err = backend.ErrOverflow
+		default:
+			h.err = failure("receive changes", err)
+		}
+		if h.err == nil && len(h.notices) == 0 {
+			continue
+		}
+		select {
+		case s.queue <- h:
+		case <-ctx.Done():
+		}
+		select {
+		case s.ready <- struct{}{}:
+		default:
+		}
+		if h.err != nil && !errors.Is(h.err, backend.ErrOverflow) {
+			return
+		}
+	}
+}
+
+func (s *subscription) Wait() error {
+	if len(s.queue) > 0 {
+		return nil
+	}
+	select {
+	case <-s.ready:
+		return nil
+	case <-s.closed:
+		return fs.ErrClosed
+	}
+}
+
+func (s *subscription) Read(notices []backend.Notice) ([]backend.Notice, bool, error) {
+	select {
+	case h := <-s.queue:
+		return append(notices, h.notices...), true, h.err
+	default:
+		return notices, false, nil
+	}
+}
+
+// Settle cannot wait for the kernel's queue without a message to every listener
+// on the host. Each dumped row names its link instead, which shows a late notice.
+func (*subscription) Settle(ctx context.Context) error { return ctx.Err() }
+
+func (s *subscription) Close() error {
+	s.stop()
+	s.readers.Wait()
+	var err error
+	for _, socket := range s.sockets {
+		err = errors.Join(err, socket.Close())
+	}
+	return err
+}
