@@ -23,7 +23,11 @@ func (b *Backend) Addresses(ctx context.Context, filter core.AddressFilter) iter
 	if isIndex(filter.LinkIndex) {
 		header.Index = uint32(filter.LinkIndex)
 	}
-	return list(ctx, b, "list addresses", newRequest(unix.RTM_GETADDR, unix.NLM_F_DUMP, header), (*wire.Decoder).Address)
+	rows := list(ctx, b, "list addresses", newRequest(unix.RTM_GETADDR, unix.NLM_F_DUMP, header), (*wire.Decoder).Address)
+	if filter.With&core.WithDetails != 0 && b.listOrder != nil {
+		return withListOrder(rows, func() listOrder { return b.listOrder(ctx, filter.LinkIndex) })
+	}
+	return rows
 }
 
 func addressRequest(kind, flags uint16, a *core.Address, withLength bool) *request {

@@ -3,6 +3,7 @@
 package linux
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"sync"
@@ -18,6 +19,8 @@ type Backend struct {
 	// namespace is nil where /proc is missing; sockets are then the thread's.
 	namespace *namespace
 	dial      func() (socket, error)
+	// listOrder is nil where there is no real kernel to ask.
+	listOrder func(ctx context.Context, link int) listOrder
 
 	mu     sync.Mutex
 	idle   []*conn
@@ -32,6 +35,7 @@ const maxIdle = 3
 // Open opens the namespace at path, or the calling thread's if path is empty.
 func Open(path string) (*Backend, error) {
 	b := new(Backend)
+	b.listOrder = b.readListOrder
 	b.dial = func() (socket, error) {
 		fd, err := b.openNetlink()
 		return netlinkSocket(fd), err
@@ -54,7 +58,9 @@ func Open(path string) (*Backend, error) {
 }
 
 // openNetlink returns a new descriptor in the backend's namespace.
-func (b *Backend) openNetlink() (int, error) {
+func (b *Backend) openNetlink() (int, error) { return b.within(openNetlink) }
+
+func (b *Backend) within(open func() (int, error)) (int, error) {
 	// The lock keeps Close from freeing the namespace's descriptor meanwhile.
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -62,9 +68,9 @@ func (b *Backend) openNetlink() (int, error) {
 	case b.closed:
 		return -1, fs.ErrClosed
 	case b.namespace == nil:
-		return openNetlink()
+		return open()
 	}
-	return b.namespace.openNetlink()
+	return b.namespace.within(open)
 }
 
 // take returns a connection for one exchange. Each dump needs its own.

@@ -30,7 +30,7 @@ type pagedView struct {
 func (b *Backend) Paged(attempt int, turn func()) backend.Backend {
 	firstPageKiB := [...]int{32, 16, 8, 24, 12, 20, 28, 4}
 	view := &pagedView{turn: turn}
-	view.Backend = &Backend{dial: func() (socket, error) {
+	view.Backend = &Backend{listOrder: b.listOrderOfAllLinks, dial: func() (socket, error) {
 		s, err := b.dial()
 		if err != nil {
 			return nil, err

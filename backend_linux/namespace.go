@@ -35,18 +35,18 @@ func openNamespace(path string) (*namespace, error) {
 
 func (ns *namespace) close() error { return unix.Close(ns.fd) }
 
-// openNetlink returns a descriptor in the namespace.
-func (ns *namespace) openNetlink() (fd int, err error) {
+// within returns the descriptor that open makes in the namespace.
+func (ns *namespace) within(open func() (int, error)) (fd int, err error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
 	var current unix.Stat_t
 	if unix.Stat(threadNamespace, &current) == nil && current.Dev == ns.identity.Dev && current.Ino == ns.identity.Ino {
-		return openNetlink()
+		return open()
 	}
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		fd, err = ns.visit()
+		fd, err = ns.visit(open)
 	}()
 	<-done
 	return fd, err
@@ -54,7 +54,7 @@ func (ns *namespace) openNetlink() (fd int, err error) {
 
 // visit needs a goroutine of its own: if the thread cannot return it stays
 // locked, and so runs nothing more.
-func (ns *namespace) visit() (int, error) {
+func (ns *namespace) visit(open func() (int, error)) (int, error) {
 	runtime.LockOSThread()
 	home, err := openNamespace(threadNamespace)
 	if err != nil {
@@ -66,7 +66,7 @@ func (ns *namespace) visit() (int, error) {
 		runtime.UnlockOSThread()
 		return -1, fmt.Errorf("enter namespace: %w", err)
 	}
-	fd, err := openNetlink()
+	fd, err := open()
 	if unix.Setns(home.fd, unix.CLONE_NEWNET) == nil {
 		runtime.UnlockOSThread()
 	}

@@ -81,6 +81,7 @@ func (d LinkDetails) withoutTimers() *LinkDetails {
 }
 
 func (a *Address) alignWith(other *Address) {
+	a.ListOrder = other.ListOrder
 	a.Stats, other.Stats = nil, nil
 	alignTimer(&a.ValidFor, other.ValidFor)
 	alignTimer(&a.PreferredFor, other.PreferredFor)

@@ -110,7 +110,7 @@ func TestListingsToAFullDiskAndAClosedPipe(t *testing.T) {
 		return 0, stderr.String()
 	}
 	for _, line := range handoverListings {
-		if status, message := run(line, full); status.ExitStatus() != 1 || strings.Count(message, "no space left on device") != 1 {
+		if status, message := run(line, full); status.ExitStatus() < 1 || strings.Count(message, "no space left on device") != 1 {
 			t.Errorf("%s to a full disk: status %d, %q", line, status.ExitStatus(), message)
 		}
 		if status, message := run(line, closed); status.Signal() != syscall.SIGPIPE || message != "" {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -61,19 +60,13 @@ func nettoolsHost(t *testing.T) *host {
 
 var (
 	nettoolsReferences = regexp.MustCompile(`(?m)^(\S+/\d+ +\S+ +\S+ +-?\d+ +)\d+( +0 )`)
-	nettoolsInet6Lines = regexp.MustCompile(`(?m)(^        inet6 .*\n)+`)
 	nettoolsLeftovers  = regexp.MustCompile(`(unspec (?:[0-9A-F]{2}-){4})(?:[0-9A-F]{2}-){4}`)
 )
 
-// nettoolsComparable removes the differences that the manual lists.
+// nettoolsComparable hides the reference counts of IPv6 routes, which netlink lacks.
 func nettoolsComparable(r result) result {
 	r.stdout = nettoolsReferences.ReplaceAllString(r.stdout, "${1}0$2")
-	r.stdout = nettoolsInet6Lines.ReplaceAllStringFunc(r.stdout, nettoolsSorted)
 	return r
-}
-
-func nettoolsSorted(text string) string {
-	return strings.Join(slices.Sorted(strings.Lines(text)), "")
 }
 
 func nettoolsSame(t *testing.T, h *host, lines ...string) {
@@ -86,7 +79,6 @@ func nettoolsSame(t *testing.T, h *host, lines ...string) {
 func nettoolsSameIfInet6(t *testing.T, h *host) {
 	t.Helper()
 	want, got := h.real(t, "cat", "/proc/net/if_inet6"), h.ifkit(t, "if_inet6")
-	want.stdout, got.stdout = nettoolsSorted(want.stdout), nettoolsSorted(got.stdout)
 	if got != want || want.stdout == "" {
 		t.Errorf("if_inet6:\n%s", difference(want, got))
 	}
@@ -229,5 +221,19 @@ func TestNettoolsLinkTypes(t *testing.T) {
 				}, strings.Fields(line)...)
 			}
 		})
+	}
+}
+
+func TestNettoolsFromASnapshot(t *testing.T) {
+	t.Parallel()
+	h := nettoolsHost(t)
+	h.sh(t, "ip link set a0 down; ip link set t0 down; ip link set a1 down") // No counter moves.
+	h.batch(t, "address add 2001:db8:1::1/64 dev br9", "address add 2001:db8:1::2/64 dev br9", "address add 2001:db8:1::3/64 dev br9")
+	snapshot := publicFile(t, h.ifkit(t, "snapshot").stdout)
+	for _, line := range append([]string{"if_inet6"}, nettoolsListings...) {
+		want, got := h.ifkit(t, strings.Fields(line)...), h.ifkit(t, strings.Fields("--from "+snapshot+" "+line)...)
+		if got != want || want.status != 0 {
+			t.Errorf("%s:\n%s", line, difference(want, got))
+		}
 	}
 }

@@ -32,7 +32,8 @@ func parsersHost(t *testing.T) *host {
 		"link add eth0 type veth peer name eth1", "link add br0 type bridge", "link add mv0 link eth0 mtu 1400 type macvlan", "tuntap add tun0 mode tun",
 		"link set eth1 master br0 up", "link set eth0 up", "link set br0 up",
 		"address add 192.0.2.10/24 brd + dev eth0", "address add 192.0.2.11/24 dev eth0", "address add 192.0.2.12/24 dev eth0 label eth0:1",
-		"address add 2001:db8::10/64 dev eth0", "address add fe80::10/64 dev br0", "address add 198.51.100.1 peer 198.51.100.2 dev tun0",
+		"address add 2001:db8::10/64 dev eth0", "address add fe80::10/64 dev eth0", "address add 2001:db8::11/64 dev eth0",
+		"address add fe80::10/64 dev br0", "address add 198.51.100.1 peer 198.51.100.2 dev tun0",
 		"route add default via 192.0.2.1", "route add ::/0 via 2001:db8::1", "route add 203.0.113.0/24 dev br0 src 192.0.2.11",
 		"neigh add 192.0.2.1 lladdr 02:00:00:00:00:01 dev eth0", "neigh add 192.0.2.2 dev eth0 nud failed", "neigh add proxy 192.0.2.3 dev eth0")
 	return h
@@ -67,7 +68,7 @@ func TestParsersJC(t *testing.T) {
 	} {
 		parsersSame(t, h, mention, "sh", "-c", command+" | jc -p --"+strings.Fields(command)[0])
 	}
-	const parse = " | sort | jc --proc-net-if-inet6"
+	const parse = " | jc --proc-net-if-inet6"
 	want, got := h.sh(t, "cat /proc/net/if_inet6"+parse), h.sh(t, binDir+"/ifkit if_inet6"+parse)
 	if got != want || !strings.Contains(want, "br0") {
 		t.Errorf("if_inet6: got %s, want %s", got, want)

@@ -1,8 +1,10 @@
 package nettools
 
 import (
+	"cmp"
 	"context"
 	"encoding/hex"
+	"slices"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/core"
@@ -17,14 +19,17 @@ func IfInet6(ctx context.Context, env *cli.Env, args []string) error {
 	if err != nil {
 		return err
 	}
-	w := env.Out
+	var addresses []core.Address
+	var listErr error
 	for a, err := range host.Addresses(ctx, core.AddressFilter{Family: core.IPv6, With: core.WithDetails}) {
-		if err != nil {
-			return env.ListingError(err)
+		// An address with no link's name has vanished with its link.
+		if listErr = err; err == nil && a.LinkName != "" {
+			addresses = append(addresses, a)
 		}
-		if a.LinkName == "" {
-			continue // It has vanished with its link.
-		}
+	}
+	sortAsListed(addresses)
+	w := env.Out
+	for _, a := range addresses {
 		raw := a.Prefix.Addr().As16()
 		w.Buf = hex.AppendEncode(w.Buf, raw[:])
 		scope, _ := inet6Scope(&a)
@@ -41,7 +46,24 @@ func IfInet6(ctx context.Context, env *cli.Env, args []string) error {
 			return err
 		}
 	}
-	return nil
+	return env.ListingError(listErr)
+}
+
+// sortAsListed puts addresses in the order of /proc/net/if_inet6. Those that
+// have no place in it keep their order.
+func sortAsListed(addresses []core.Address) {
+	if slices.IsSortedFunc(addresses, func(a, b core.Address) int { return cmp.Compare(a.ListOrder, b.ListOrder) }) {
+		return
+	}
+	// Sorting keys spares a stable sort its many moves of large rows.
+	keys, unsorted := make([]uint64, len(addresses)), slices.Clone(addresses)
+	for i := range addresses {
+		keys[i] = uint64(addresses[i].ListOrder)<<32 | uint64(i)
+	}
+	slices.Sort(keys)
+	for i, key := range keys {
+		addresses[i] = unsorted[uint32(key)]
+	}
 }
 
 // inet6Scope returns the number in /proc/net/if_inet6, and ifconfig's words for it.

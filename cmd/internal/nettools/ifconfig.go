@@ -82,14 +82,15 @@ func (l interfaceListing) read(ctx context.Context, env *cli.Env, name string) (
 	if err != nil {
 		return nil, err
 	}
-	filter, addresses := core.LinkFilter{Name: name, With: core.WithStats | core.WithDetails}, core.AddressFilter{}
+	filter, addresses := core.LinkFilter{Name: name, With: core.WithStats | core.WithDetails}, core.AddressFilter{With: core.WithDetails}
 	if l.short {
-		filter.With, addresses.Family = core.WithStats, core.IPv4
+		filter.With, addresses = core.WithStats, core.AddressFilter{Family: core.IPv4}
 	}
 	for link, err := range host.LinksWithAddresses(ctx, filter, addresses) {
 		if err != nil {
 			return links, env.ListingError(err)
 		}
+		sortAsListed(link.Addresses)
 		links = append(links, &link)
 	}
 	return links, nil

@@ -100,14 +100,13 @@ func hostWithRows(count int) *core.Snapshot {
 		addr6 := netip.PrefixFrom(netip.AddrFrom16([16]byte{0x20, 0x01, byte(i >> 8), byte(i)}), 64)
 		hop := core.NextHop{LinkIndex: 1}
 		host.Neighbors = append(host.Neighbors, core.Neighbor{LinkIndex: 1, Addr: addr, HardwareAddr: "abcdef", State: core.NeighborPermanent})
-		host.Addresses = append(host.Addresses, core.Address{LinkIndex: 1, Prefix: addr6})
 		host.Routes = append(host.Routes, core.Route{Destination: netip.PrefixFrom(addr, 32), NextHop: hop}, core.Route{Destination: addr6, NextHop: hop})
 	}
 	return host
 }
 
 func TestStreamedRowsAllocateNothing(t *testing.T) {
-	for _, line := range []string{"arp -an", "arp -n", "route -n", "netstat -rnee", "route -6n", "if_inet6"} {
+	for _, line := range []string{"arp -an", "arp -n", "route -n", "netstat -rnee", "route -6n"} {
 		allocations := func(rows int) float64 {
 			host := hostWithRows(rows)
 			return testing.AllocsPerRun(3, func() {
