@@ -68,7 +68,7 @@ func (k *Kernel) Sysctl(mib []int32, into []byte) (int, error) {
 		return 0, err
 	}
 	n, err := copyOut(reply, into)
-	if len(mib) > opAt && mib[opAt] == bsdkernel.OpRoutes {
+	if isDump(mib) && mib[opAt] == bsdkernel.OpRoutes {
 		err = nil // the kernel forgets that a route dump did not fit
 	}
 	return n, err
@@ -106,8 +106,8 @@ func (k *Kernel) Ioctl(call bsdkernel.Ioctl) error {
 	if call.Request == bsdkernel.GetIndex {
 		return k.findIndex(call.Arg)
 	}
-	asked := Question(call)
-	i := slices.IndexFunc(k.recording.Ioctls, asked.SameQuestion)
+	asked := question(call)
+	i := slices.IndexFunc(k.recording.Ioctls, asked.sameQuestion)
 	if i < 0 {
 		return fmt.Errorf("ioctl %#x %q: %w", call.Request, asked.Arg, ErrNotRecorded)
 	}
@@ -120,18 +120,12 @@ func (k *Kernel) Ioctl(call bsdkernel.Ioctl) error {
 	return nil
 }
 
-// Question returns the record of a call that is not yet answered.
-func Question(call bsdkernel.Ioctl) Ioctl {
+// question returns the record of a call that is not yet answered.
+func question(call bsdkernel.Ioctl) Ioctl {
 	return Ioctl{Request: call.Request, Arg: trimmed(call.Arg), Buffer: trimmed(call.Buffer), BufferSize: len(call.Buffer)}
 }
 
-// Answer completes the record with what the call returned.
-func (i *Ioctl) Answer(call bsdkernel.Ioctl, errno bsdkernel.Errno) {
-	i.ArgOut, i.BufferOut, i.Errno = trimmed(call.Arg), trimmed(call.Buffer), errno
-}
-
-// SameQuestion reports whether two records ask the same.
-func (i *Ioctl) SameQuestion(other Ioctl) bool {
+func (i *Ioctl) sameQuestion(other Ioctl) bool {
 	return i.Request == other.Request && i.BufferSize == other.BufferSize && bytes.Equal(i.Arg, other.Arg) && bytes.Equal(i.Buffer, other.Buffer)
 }
 

@@ -34,10 +34,7 @@ const (
 
 // table answers a dump of one family or interface from the recorded whole.
 func (k *Kernel) table(mib []int32) ([]byte, error) {
-	if len(mib) == fibAt+1 && mib[fibAt] == 0 {
-		mib = mib[:fibAt]
-	}
-	key := MIBKey(mib)
+	key, whole := wholeTable(mib)
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	if reply, found := k.derived[key]; found {
@@ -46,15 +43,28 @@ func (k *Kernel) table(mib []int32) ([]byte, error) {
 	if reply, found := k.recording.Sysctls[key]; found {
 		return reply, nil
 	}
-	if len(mib) > argAt && mib[opAt] != bsdkernel.OpFlags {
-		whole := slices.Clone(mib)
-		whole[familyAt], whole[argAt] = 0, 0
-		if all, found := k.recording.Sysctls[MIBKey(whole)]; found {
-			k.derived[key] = k.filter(all, mib)
-			return k.derived[key], nil
-		}
+	if all, found := k.recording.Sysctls[whole]; found {
+		k.derived[key] = k.filter(all, mib)
+		return k.derived[key], nil
 	}
 	return nil, fmt.Errorf("sysctl %s: %w", key, ErrNotRecorded)
+}
+
+// wholeTable returns the key of a request, and of the dump that it is part of.
+func wholeTable(mib []int32) (key, whole string) {
+	if !isDump(mib) || mib[opAt] == bsdkernel.OpFlags {
+		return MIBKey(mib), MIBKey(mib)
+	}
+	if len(mib) == fibAt+1 && mib[fibAt] == 0 {
+		mib = mib[:fibAt]
+	}
+	all := slices.Clone(mib)
+	all[familyAt], all[argAt] = 0, 0
+	return MIBKey(mib), MIBKey(all)
+}
+
+func isDump(mib []int32) bool {
+	return len(mib) > argAt && slices.Equal(mib[:familyAt], bsdkernel.RouteMIB(0, 0, 0)[:familyAt])
 }
 
 func (k *Kernel) filter(all []byte, mib []int32) []byte {
