@@ -14,6 +14,9 @@ import (
 	"github.com/ifkit/ifkit/internal/bsdkernel"
 )
 
+// linkMessageSize is an RTM_IFINFO with its link address.
+const linkMessageSize = 224
+
 // interfaceQuery says what an interface dump holds.
 type interfaceQuery struct {
 	index    int  // 0 for every interface
@@ -27,14 +30,14 @@ func (b *Backend) eachInterface(ctx context.Context, query interfaceQuery, visit
 	if query.index < 0 || query.index > math.MaxUint16 {
 		return nil
 	}
-	op, guess := bsdkernel.OpInterfaces, smallDump
+	op, bytesPerLink := bsdkernel.OpInterfaces, 0
 	if query.extended {
 		op = bsdkernel.OpInterfacesExtended
 	}
-	if query.index != 0 && query.family == bsdkernel.AFLink {
-		guess = 2 * longestMessage
+	if query.index == 0 && query.family == bsdkernel.AFLink {
+		bytesPerLink = linkMessageSize
 	}
-	data, err := b.dump(ctx, bsdkernel.RouteMIB(query.family, op, query.index), guess)
+	data, err := b.dump(ctx, bsdkernel.RouteMIB(query.family, op, query.index), bytesPerLink)
 	if err != nil {
 		return err
 	}

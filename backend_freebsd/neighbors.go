@@ -74,13 +74,22 @@ func (b *Backend) listNeighbors(ctx context.Context, filter *core.NeighborFilter
 	return doubt
 }
 
+// dumpNeighborTable expects an entry for each link, which has its own address there.
+func (b *Backend) dumpNeighborTable(ctx context.Context, family core.Family) ([]byte, error) {
+	entrySize := 224
+	if family == core.IPv6 {
+		entrySize = 240
+	}
+	return b.dump(ctx, bsdkernel.NeighborMIB(kernelFamily(family)), entrySize)
+}
+
 func (b *Backend) dumpNeighborTables(ctx context.Context, filter *core.NeighborFilter) (*neighborDump, error) {
 	dump := &neighborDump{}
 	for _, family := range [...]core.Family{core.IPv4, core.IPv6} {
 		if filter.Family != core.AnyFamily && filter.Family != family || filter.Within.IsValid() && core.FamilyOf(filter.Within.Addr()) != family {
 			continue
 		}
-		table, err := b.dump(ctx, bsdkernel.NeighborMIB(kernelFamily(family)), smallDump)
+		table, err := b.dumpNeighborTable(ctx, family)
 		if err != nil {
 			return nil, err
 		}
@@ -174,7 +183,7 @@ func (b *Backend) eachNeighbor(ctx context.Context, dump *neighborDump, filter *
 func (b *Backend) NeighborTables(ctx context.Context) ([]core.NeighborTable, error) {
 	tables := []core.NeighborTable{{Family: core.IPv4}, {Family: core.IPv6}}
 	for i := range tables {
-		data, err := b.dump(ctx, bsdkernel.NeighborMIB(kernelFamily(tables[i].Family)), smallDump)
+		data, err := b.dumpNeighborTable(ctx, tables[i].Family)
 		err = errors.Join(err, b.eachMessage(ctx, data, func(m wire.Message) error {
 			if m.Type() == wire.TypeGet {
 				tables[i].Entries++

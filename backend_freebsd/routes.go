@@ -28,7 +28,7 @@ func (b *Backend) Routes(ctx context.Context, filter core.RouteFilter) iter.Seq2
 
 func (b *Backend) listRoutes(ctx context.Context, family core.Family, fib uint32, yield func(core.Route, error) bool) error {
 	// A route dump does not stop at a full buffer, so a guess would save nothing.
-	data, err := b.dump(ctx, append(bsdkernel.RouteMIB(kernelFamily(family), bsdkernel.OpRoutes, 0), int32(fib)), 0)
+	data, err := b.dumpMeasured(ctx, append(bsdkernel.RouteMIB(kernelFamily(family), bsdkernel.OpRoutes, 0), int32(fib)))
 	if err == bsdkernel.EAFNOSUPPORT {
 		return nil
 	} else if err != nil {

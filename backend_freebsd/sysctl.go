@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 
 	"github.com/ifkit/ifkit/backend_freebsd/internal/wire"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
@@ -59,37 +60,57 @@ func (b *Backend) ioctl(call bsdkernel.Ioctl) error {
 	return uninterrupted(func() error { return b.kernel.Ioctl(call) })
 }
 
-// dump returns a whole table. It first tries a buffer of the guessed size,
-// unless that is 0, since asking for the size walks the table once more.
-//
-// The kernel cuts a route dump to the buffer without an error, so only a reply
-// that leaves room for another message is known to be whole.
-func (b *Backend) dump(ctx context.Context, mib []int32, guess int) ([]byte, error) {
+// dump returns a whole table. Asking for its size walks the table once more, so
+// it first tries a small buffer, and then one of bytesPerLink for each link.
+func (b *Backend) dump(ctx context.Context, mib []int32, bytesPerLink int) ([]byte, error) {
+	data, err := b.dumpInto(ctx, mib, smallDump)
+	if err == bsdkernel.ENOMEM && bytesPerLink > 0 {
+		// This is the highest index, or 0 if the kernel will not tell.
+		links, _ := b.sysctlNumber("net.link.generic.system.ifcount")
+		if guess := int(min(links, math.MaxUint16)) * bytesPerLink; guess > smallDump {
+			data, err = b.dumpInto(ctx, mib, withSlack(guess, 0))
+		}
+	}
+	if err == bsdkernel.ENOMEM {
+		return b.dumpMeasured(ctx, mib)
+	}
+	return data, err
+}
+
+func (b *Backend) dumpMeasured(ctx context.Context, mib []int32) ([]byte, error) {
 	for try := range attempts {
-		if err := ctx.Err(); err != nil {
+		size, err := b.sysctl(mib, nil)
+		if err != nil || size == 0 {
 			return nil, err
 		}
-		size, measured := guess, 0
-		if try > 0 || guess == 0 {
-			var err error
-			if measured, err = b.sysctl(mib, nil); err != nil || measured == 0 {
-				return nil, err
-			}
-			// The kernel wires every page of the buffer, so slack starts small.
-			size = measured + measured/64<<try + 8*longestMessage
-		}
-		buffer := make([]byte, size)
-		n, err := b.sysctl(mib, buffer)
-		switch {
-		case err == bsdkernel.ENOMEM, err == nil && n > size-longestMessage:
-		case err != nil:
-			return nil, err
-		case n == 0 && measured > 0: // how a route dump ends when the buffer cannot be wired
-		default:
-			return buffer[:n], nil
+		data, err := b.dumpInto(ctx, mib, withSlack(size, try))
+		// A route dump comes back empty if the buffer cannot be wired.
+		if err != bsdkernel.ENOMEM && (err != nil || len(data) > 0) {
+			return data, err
 		}
 	}
 	return nil, fmt.Errorf("the table outgrew its buffer %d times, or exceeds vm.max_user_wired: %w", attempts, bsdkernel.ENOMEM)
+}
+
+// withSlack starts small, as the kernel wires every page of the buffer.
+func withSlack(size, try int) int {
+	return int(min(int64(size)+int64(size)/64<<try+8*longestMessage, math.MaxInt32))
+}
+
+// dumpInto returns ENOMEM unless the reply leaves room for another message: the
+// kernel cuts a route dump to the buffer without an error.
+func (b *Backend) dumpInto(ctx context.Context, mib []int32, size int) ([]byte, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	buffer := make([]byte, size)
+	n, err := b.sysctl(mib, buffer)
+	if err != nil {
+		return nil, err
+	} else if n > size-longestMessage {
+		return nil, bsdkernel.ENOMEM
+	}
+	return buffer[:n], nil
 }
 
 // eachMessage visits the messages of a dump until visit returns an error.

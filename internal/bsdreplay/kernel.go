@@ -101,10 +101,16 @@ func copyOut(reply, into []byte) (int, error) {
 	return len(reply), nil
 }
 
-// Ioctl implements bsdkernel.Kernel.
+// Ioctl implements bsdkernel.Kernel. In a recording without ioctls, an IPv6
+// address has no flags and never expires.
 func (k *Kernel) Ioctl(call bsdkernel.Ioctl) error {
 	if call.Request == bsdkernel.GetIndex {
 		return k.findIndex(call.Arg)
+	}
+	const readAddressFlags, readAddressLifetimes = 0xc1206949, 0xc1206951
+	if len(k.recording.Ioctls) == 0 && (call.Request == readAddressFlags || call.Request == readAddressLifetimes) {
+		clear(call.Arg[bsdkernel.NameSize:])
+		return nil
 	}
 	asked := question(call)
 	i := slices.IndexFunc(k.recording.Ioctls, asked.sameQuestion)

@@ -41,6 +41,7 @@ func vlanHost(t testing.TB, vlans int) *bsdreplay.Recording {
 		arps, ndps = append(arps, arp...), append(ndps, ndp...)
 	}
 	recording.Sysctls = map[string][]byte{linksKey: links, arpKey: arps, ndpKey: ndps}
+	recording.Sysctls["net.link.generic.system.ifcount"] = binary.LittleEndian.AppendUint32(nil, uint32(vlans))
 	return recording
 }
 
