@@ -5,6 +5,7 @@ package linux
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -45,7 +46,13 @@ type subscription struct {
 
 // Subscribe implements backend.Subscriber.
 func (b *Backend) Subscribe(_ context.Context, objects core.Objects, with core.LinkParts) (backend.Subscription, error) {
+	if onGivenSockets := b.listOrder == nil; onGivenSockets {
+		return nil, errors.ErrUnsupported // the running kernel's changes are not theirs
+	}
 	s, err := b.openMulticast(groupsOf(objects))
+	if errors.Is(err, fs.ErrPermission) {
+		err = errors.Join(err, errors.ErrUnsupported) // a sandbox may allow only dumps
+	}
 	if err != nil {
 		return nil, describe("subscribe to changes", "", err)
 	}

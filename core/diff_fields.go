@@ -63,7 +63,7 @@ func equalValues(a, b reflect.Value) bool {
 
 // alignWith makes the two rows agree in what is not a difference.
 func (l *Link) alignWith(other *Link) {
-	l.Stats, other.Stats = nil, nil
+	l.Stats, other.Stats, l.IPv6Stats, other.IPv6Stats = nil, nil, nil, nil
 	if l.Details == nil || other.Details == nil {
 		l.Details = other.Details
 		return

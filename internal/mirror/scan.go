@@ -84,7 +84,7 @@ func (s *scan[T]) run(ctx context.Context) (complete bool, err error) {
 
 func (s *scan[T]) readSection(ctx context.Context, section, link int) (complete bool, err error) {
 	paged := s.fresh.paged
-	start := s.newPage()
+	start, repeats := s.newPage(), 0
 	for attempt := range maxPasses {
 		began := time.Now()
 		p, err := s.readPass(ctx, section, link, attempt)
@@ -113,9 +113,13 @@ func (s *scan[T]) readSection(ctx context.Context, section, link int) (complete 
 				s.join(row.before, row.now)
 			}
 		}
+		// The breaks may be where they were, but nothing moves either.
+		if repeats++; p.disturbed || notices > 0 || p.discovered > 0 {
+			repeats = 0
+		}
 		// When a hash table grows, its order changes and much is skipped.
 		reordered := p.discovered > 16+p.rows/16
-		if paged && attempt > 0 && !reordered && s.stretch(p.lastPage) == s.stretch(start) {
+		if repeats == 2 || paged && attempt > 0 && !reordered && s.stretch(p.lastPage) == s.stretch(start) {
 			return true, nil
 		}
 	}
