@@ -48,8 +48,10 @@ ifconfig gif901 create inet6 tunnel 2001:db8:1::1 2001:db8:9::1
 ifconfig gif902 create inet6 tunnel fe80::ff:fe00:101%wan0 fe80::9%wan0
 ifconfig gre900 create tunnel 192.0.2.1 192.0.2.201 grekey 42 enable_csum
 ifconfig gre901 create udpencap udpport 50000
-ifconfig tun900 create inet 10.9.0.1 10.9.0.2
-ifconfig tap900 create inet 0.1.2.3/4
+ifconfig tun create name vpn0
+ifconfig vpn0 inet 10.9.0.1 10.9.0.2
+ifconfig tap create name guest0
+ifconfig guest0 inet 0.1.2.3/4
 ifconfig edsc900 create
 ifconfig disc900 create
 ifconfig lo900 create inet 10.255.0.1/32
@@ -150,7 +152,7 @@ func TestBSDIfconfigOptionalDrivers(t *testing.T) {
 		"stf":   {"ifconfig stf create"},
 		"me":    {"ifconfig me create tunnel 127.0.0.1 192.0.2.2"},
 		"ipsec": {"ifconfig ipsec create reqid 100 tunnel 127.0.0.1 192.0.2.2"},
-		"pflog": {"ifconfig pflog create", "ifconfig pfsync0 syncdev lo0 syncpeer 127.0.0.2 maxupd 9 defer"},
+		"pflog": {"ifconfig pflog create"},
 	} {
 		t.Run(kind, func(t *testing.T) {
 			h := newHost(t)
@@ -160,6 +162,18 @@ func TestBSDIfconfigOptionalDrivers(t *testing.T) {
 			h.sh(t, setup...)
 			bsdnetSame(t, h, "ifconfig", "ifconfig -m -v", "netstat -in")
 		})
+	}
+}
+
+func TestBSDIfconfigPFSync(t *testing.T) {
+	h := newHost(t)
+	h.sh(t, "ifconfig epair900 create")
+	if r := h.real(t, "ifconfig", "pfsync0", "maxupd", "9"); r.status != 0 {
+		t.Skipf("this kernel or its ifconfig lacks pfsync: %s", r.stderr)
+	}
+	for _, change := range []string{"syncpeer 192.0.2.2", "syncdev epair900a defer", "-syncpeer"} {
+		h.sh(t, "ifconfig pfsync0 "+change)
+		bsdnetSame(t, h, "ifconfig pfsync0")
 	}
 }
 

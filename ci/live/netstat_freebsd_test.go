@@ -11,7 +11,7 @@ func TestBSDNetstatCounters(t *testing.T) {
 	h := bsdnetHost(t)
 	h.sh(t, "ping -c 1 127.0.0.1")
 	bsdnetSame(t, h, "netstat -in", "netstat -inW", "netstat -in -4", "netstat -inW4", "netstat -inW6", "netstat -inbd",
-		"netstat -in -f link", "netstat -nI wan0", "netstat -nbW -I tun900", "netstat -nI nope0", "netstat -irn")
+		"netstat -in -f link", "netstat -nI wan0", "netstat -nbW -I vpn0", "netstat -nI nope0", "netstat -irn")
 }
 
 // The lab has no name server, so names come from the hosts file alone.
