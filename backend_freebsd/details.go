@@ -11,6 +11,8 @@ import (
 	"github.com/ifkit/ifkit/internal/bsdkernel"
 )
 
+const someDetails = core.WithDetails | core.WithBriefDetails
+
 // detailReader reads the details of one listing's links, and remembers the
 // answers that hold for all of them.
 type detailReader struct {
@@ -29,11 +31,11 @@ type detailReader struct {
 // linkCompleter returns what adds the filter's parts to each link of one
 // listing, or nil if there is nothing to add. ENXIO from it drops the link.
 func (b *Backend) linkCompleter(ctx context.Context, filter core.LinkFilter) func(*core.Link, *wire.Interface) error {
-	if filter.With&(core.WithStats|core.WithDetails) == 0 {
+	if filter.With&(core.WithStats|someDetails) == 0 {
 		return nil
 	}
 	var reader *detailReader
-	if filter.With&core.WithDetails != 0 {
+	if filter.With&someDetails != 0 {
 		reader = b.newDetailReader(ctx, filter.With)
 	}
 	return func(link *core.Link, raw *wire.Interface) error {
@@ -49,7 +51,7 @@ func (b *Backend) linkCompleter(ctx context.Context, filter core.LinkFilter) fun
 
 func (b *Backend) newDetailReader(ctx context.Context, parts core.LinkParts) *detailReader {
 	r := &detailReader{backend: b, parts: parts, names: core.NewNames(b.NameSource()), plainMedia: map[string]bool{}}
-	r.labelled = parts&core.WithBriefDetails == 0 && b.labelsInterfaces()
+	r.labelled = parts&core.WithDetails != 0 && b.labelsInterfaces()
 	r.ask = wire.Inquiry{Layout: b.layout, Ioctl: b.ioctl, ZoneName: func(index int) string {
 		if link, err := r.names.ByIndex(ctx, index); err == nil {
 			return link.Name
@@ -97,7 +99,7 @@ func (r *detailReader) read(ctx context.Context, link *core.Link, raw *wire.Inte
 	}
 	r.ask.Begin(link.Name)
 	r.readBrief(link, raw.Type, traits)
-	if r.parts&core.WithBriefDetails == 0 {
+	if r.parts&core.WithDetails != 0 {
 		r.readCommon(link.Details, raw.Type, driver, traits)
 		err = errors.Join(r.readKind(ctx, link, driver), r.readMaster(ctx, link, raw.Type))
 	}
@@ -207,7 +209,7 @@ func (r *detailReader) indexOf(ctx context.Context, name string) (int, error) {
 
 // addressCompleter is linkCompleter for addresses. EADDRNOTAVAIL drops one too.
 func (b *Backend) addressCompleter(ctx context.Context, filter core.AddressFilter) func(*core.Address, *wire.InterfaceAddress) error {
-	if filter.With&(core.WithStats|core.WithDetails) == 0 {
+	if filter.With&(core.WithStats|someDetails) == 0 {
 		return nil
 	}
 	ask := wire.Inquiry{Layout: b.layout, Ioctl: b.ioctl}
@@ -215,11 +217,11 @@ func (b *Backend) addressCompleter(ctx context.Context, filter core.AddressFilte
 		if filter.With&core.WithStats != 0 {
 			a.Stats = b.layout.Stats(raw.Data)
 		}
-		if filter.With&core.WithDetails == 0 || !a.Prefix.Addr().Is6() {
+		if filter.With&someDetails == 0 || !a.Prefix.Addr().Is6() {
 			return nil
 		}
 		ask.Begin(a.LinkName)
-		if ask.AddressFlags(a); ask.Refusal == 0 && filter.With&core.WithBriefDetails == 0 {
+		if ask.AddressFlags(a); ask.Refusal == 0 && filter.With&core.WithDetails != 0 {
 			ask.Lifetimes(a, b.kernel.Clock().Uptime)
 		}
 		// After ENXIO the link may only have a new name, so the address stays.

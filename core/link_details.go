@@ -1,13 +1,14 @@
 package core
 
-// These parts adjust [WithDetails] on FreeBSD, where each detail of each link
-// costs a request. Other systems ignore them.
+// These parts are for FreeBSD, where each detail of each link costs a request.
+// Other systems ignore them.
 const (
-	// WithBriefDetails narrows it to the alias, permanent address, capabilities,
-	// tunnel ends, status text and IPv6 options of a link, and to the flags of
-	// an address.
+	// WithBriefDetails is the part of [WithDetails] that holds a link's alias,
+	// permanent address, capabilities, tunnel ends, status text and IPv6
+	// options, and an address's flags.
 	WithBriefDetails LinkParts = 1 << (16 + iota)
-	// WithTransceiver widens it to a look for a plugged-in module, which is slow.
+	// WithTransceiver adds to either a look for a plugged-in module, which is
+	// slow. One that is found is named in [LinkDetails.Omitted].
 	WithTransceiver
 )
 

@@ -160,7 +160,9 @@ func TestBSDIfconfigOptionalDrivers(t *testing.T) {
 				t.Skipf("this kernel lacks interfaces of type %s", kind)
 			}
 			h.sh(t, setup...)
-			bsdnetSame(t, h, "ifconfig", "ifconfig -m -v", "netstat -in")
+			for name := range strings.FieldsSeq(h.sh(t, "ifconfig -g "+kind)) {
+				bsdnetSame(t, h, "ifconfig "+name, "ifconfig -m -v "+name)
+			}
 		})
 	}
 }

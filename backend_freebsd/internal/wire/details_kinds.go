@@ -102,15 +102,13 @@ func (q *Inquiry) VXLAN(kind *core.Settings) {
 	if local := q.ipText(data[localAt:]); local != "" {
 		*kind = append(*kind, text("local", local))
 	}
-	if remote, _, _ := q.IP(data[remoteAt:]); remote.IsMulticast() {
-		*kind = append(*kind, text("group", q.ipText(data[remoteAt:])))
-	} else if remote.IsValid() {
-		*kind = append(*kind, text("remote", q.ipText(data[remoteAt:])))
+	if remote := q.ipText(data[remoteAt:]); remote != "" {
+		*kind = append(*kind, text("remote", remote))
 	}
 	*kind = append(*kind,
-		number("local_port", binary.BigEndian.Uint16(data[localAt+2:])), number("port", binary.BigEndian.Uint16(data[remoteAt+2:])),
-		number("entries", q.Uint32(data[64:])), number("limit", q.Uint32(data[68:])), number("ageing", q.Uint32(data[72:])),
-		number("port_low", q.Uint16(data[76:])), number("port_high", q.Uint16(data[78:])),
+		number("local_port", binary.BigEndian.Uint16(data[localAt+2:])), number("remote_port", binary.BigEndian.Uint16(data[remoteAt+2:])),
+		number("fdb_n_learned", q.Uint32(data[64:])), number("max_entries", q.Uint32(data[68:])), number("ageing", q.Uint32(data[72:])),
+		number("source_port_min", q.Uint16(data[76:])), number("source_port_max", q.Uint16(data[78:])),
 		number("learning", data[80]), number("ttl", data[81]))
 }
 

@@ -194,12 +194,12 @@ func (r *ifconfigRequest) interfaces(ctx context.Context, host *ifkit.Host) iter
 	links := core.LinkFilter{Name: r.name.Value, Up: r.upOnly && !r.name.Valid}
 	addresses := core.AddressFilter{Family: r.family.ip()}
 	if !r.namesOnly {
-		links.With, addresses.With = core.WithDetails, core.WithDetails
-		if r.family != allFamilies {
-			links.With |= core.WithBriefDetails
+		links.With, addresses.With = core.WithBriefDetails, core.WithBriefDetails
+		if r.family == allFamilies {
+			links.With = core.WithDetails
 		}
-		if !r.lifetimes {
-			addresses.With |= core.WithBriefDetails
+		if r.lifetimes {
+			addresses.With = core.WithDetails
 		}
 		if r.verbose {
 			links.With |= core.WithTransceiver

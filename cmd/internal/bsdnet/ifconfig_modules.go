@@ -1,6 +1,7 @@
 package bsdnet
 
 import (
+	"net/netip"
 	"strings"
 
 	"github.com/ifkit/ifkit/core"
@@ -124,8 +125,8 @@ func (p *ifconfigPrinter) vlan(link *core.Link, kind core.Settings) {
 
 func (p *ifconfigPrinter) vxlan(kind core.Settings) {
 	label, far := " remote ", textOf(kind, "remote")
-	if group, set := kind.Lookup("group"); set {
-		label, far = " group ", group.Text
+	if addr, _ := netip.ParseAddr(far); addr.IsMulticast() {
+		label = " group "
 	}
 	left, right := "", ":"
 	if strings.Contains(far, ":") {
@@ -141,17 +142,17 @@ func (p *ifconfigPrinter) vxlan(kind core.Settings) {
 	}
 	p.number("\tvxlan vni ", numberOf(kind, "id"))
 	end(" local ", textOf(kind, "local"), numberOf(kind, "local_port"))
-	end(label, far, numberOf(kind, "port"))
+	end(label, far, numberOf(kind, "remote_port"))
 	if p.verbose {
 		p.Str("\n\t\tconfig: ")
 		if numberOf(kind, "learning") == 0 {
 			p.Str("no")
 		}
-		p.number("learning portrange ", numberOf(kind, "port_low"))
-		p.number("-", numberOf(kind, "port_high"))
+		p.number("learning portrange ", numberOf(kind, "source_port_min"))
+		p.number("-", numberOf(kind, "source_port_max"))
 		p.number(" ttl ", numberOf(kind, "ttl"))
-		p.number("\n\t\tftable: cnt ", numberOf(kind, "entries"))
-		p.number(" max ", numberOf(kind, "limit"))
+		p.number("\n\t\tftable: cnt ", numberOf(kind, "fdb_n_learned"))
+		p.number(" max ", numberOf(kind, "max_entries"))
 		p.number(" timeout ", numberOf(kind, "ageing"))
 	}
 	p.Byte('\n')

@@ -33,7 +33,7 @@ func (p *ifconfigPrinter) status(row *core.Interface) {
 		p.Byte('\n')
 	}
 	p.capabilities(details)
-	if row.Kind != "vxlan" {
+	if row.Kind != "vxlan" { // its ends have a line of their own
 		p.tunnelEnds(details.Kind)
 	}
 	if p.family.showsLink() {

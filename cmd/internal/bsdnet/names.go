@@ -50,16 +50,16 @@ func mayHaveName(addr netip.Addr) bool {
 }
 
 // readNetworks reads networks(5), which is optional.
-func (n *hostNames) readNetworks() {
-	text, _ := os.ReadFile("/etc/networks")
-	n.networks = parseNetworks(string(text))
+func (n *hostNames) readNetworks(env *cli.Env) {
+	lines, _ := env.ReadLines("/etc/networks")
+	n.networks = parseNetworks(lines)
 }
 
 // parseNetworks keeps each number as it is written: 127 and 127.0.0.0 differ.
-func parseNetworks(text string) map[uint32]string {
+func parseNetworks(lines []string) map[uint32]string {
 	networks := map[uint32]string{}
-lines:
-	for line := range strings.Lines(text) {
+nextLine:
+	for _, line := range lines {
 		line, _, _ = strings.Cut(line, "#")
 		fields := strings.Fields(line)
 		if len(fields) < 2 {
@@ -69,7 +69,7 @@ lines:
 		for part := range strings.SplitSeq(fields[1], ".") {
 			octet, err := strconv.ParseUint(part, 0, 8)
 			if err != nil {
-				continue lines
+				continue nextLine
 			}
 			number = number<<8 | uint32(octet)
 		}

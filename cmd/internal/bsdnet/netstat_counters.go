@@ -31,7 +31,7 @@ func listCounters(ctx context.Context, env *cli.Env, host *ifkit.Host, request n
 	t := counterTable{printer: printer{env.Out}, netstatRequest: request}
 	if !request.numeric {
 		t.names = lookUp(ctx, env, interfaceAddrs(rows))
-		t.names.readNetworks()
+		t.names.readNetworks(env)
 	}
 	t.measure(rows)
 	t.header()

@@ -34,7 +34,7 @@ func listRoutes(ctx context.Context, env *cli.Env, host *ifkit.Host, request net
 			return err
 		}
 		t.names = lookUp(ctx, env, routeAddrs(all))
-		t.names.readNetworks()
+		t.names.readNetworks(env)
 		routes = func(yield func(core.Route, error) bool) {
 			for i := 0; i < len(all) && yield(all[i], nil); i++ {
 			}
