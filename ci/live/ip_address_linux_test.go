@@ -13,13 +13,13 @@ import (
 func TestIPSelectors(t *testing.T) {
 	t.Parallel()
 	h := ipMixedHost(t)
-	for _, selector := range []string{
+	for _, selector := range ipSample(
 		"up", "dev a0", "uplink", "a-name-that-is-longer-than-15", "b1 up", "dev a1 group 7", "a0 group 7", "a0 master br0", "b0 nomaster",
 		"group 7", "group default", "master br0", "nomaster", "master br0 up", "type veth", "type bridge_slave", "type bridge", "b0 type macvlan",
 		"label a0*", "label a0:[0-9] up", "label ?[!0]", "label none", "scope link", "scope 17", "scope all", "scope host dev a0",
 		"to 192.0.2.0/24", "to 192.0.2.2", "to 198.51.100.2", "to 2001:db8::/32", "to 0/0", "to default", "to 10.1/255.255.0.0",
 		"primary a0", "secondary a0", "permanent", "dynamic", "-dynamic tentative", "-tentative", "deprecated", "nodad", "noprefixroute", "temporary",
-	} {
+	) {
 		ipSame(t, h, []string{"", "-j", "-o", "-br", "-4 -j", "-6 -j"}, "address show "+selector)
 		ipSame(t, h, ipTextAndJSON, "link show "+selector)
 	}

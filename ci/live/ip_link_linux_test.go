@@ -2,7 +2,9 @@ package live
 
 import (
 	"encoding/json"
+	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,6 +29,19 @@ func ipSame(t *testing.T, h *host, options []string, commands ...string) {
 			h.sameAfter(t, ipSteady, strings.Fields("ip "+option+" "+command)...)
 		}
 	}
+}
+
+// ipSample keeps every fifth of a long list under emulation, where a command
+// takes a hundred times as long. The machine's own kernel gets them all.
+func ipSample(all ...string) []string {
+	if os.Getenv("IFKIT_VM_ACCEL") != "tcg" {
+		return all
+	}
+	var kept []string
+	for group := range slices.Chunk(all, 5) {
+		kept = append(kept, group[0])
+	}
+	return kept
 }
 
 var (
@@ -80,12 +95,12 @@ func ipMixedHost(t *testing.T) *host {
 func TestIPListsEveryStyle(t *testing.T) {
 	t.Parallel()
 	h := ipMixedHost(t)
-	ipSame(t, h, append(ipStyles, ipDetailed...), "link", "address", "link show a0", "address show dev c0")
-	ipSame(t, h, []string{
+	ipSame(t, h, ipSample(slices.Concat(ipDetailed, ipStyles)...), "link", "address", "link show a0", "address show dev c0")
+	ipSame(t, h, ipSample(
 		"-0", "-0 -s", "-0 -br", "-0 -o", "-0 -d", "-f inet", "-family inet6", "-f link", "-6 -s", "-6 -s -s -j", "-6 -o", "-6 -br",
 		"-6 -j", "-4 -j", "-4 -o -j", "-o -j", "-o -s -s", "-o -br", "-o -c", "-br -s", "-br -d", "-h -s", "-h -iec -s -s",
 		"--json", "--oneline", "--brief --", "-c=auto", "-color=never", "-col=always -j", "-p", "-stat", "-det",
-	}, "link", "address")
+	), "link", "address")
 	ipSame(t, h.env("COLORFGBG=15;0"), []string{"-c", "-br -c"}, "link", "address")
 	ipSame(t, h.asUser(), []string{"", "-d -s", "-j"}, "link", "address", "address show a0")
 	ipSame(t, h.viaLink(), ipPlain, "a", "ad l", "a s", "addr lst", "l", "li sh", "l l", "link ls")
@@ -140,7 +155,8 @@ func TestIPListsTunnels(t *testing.T) {
 		"link add gt1 type gretap local 192.0.2.1 remote 192.0.2.5",
 		"address add 10.0.0.1 peer 10.0.0.2 dev g1", "address add 2001:db8:1::1/64 dev s1",
 	)
-	ipSame(t, h, []string{"", "-j", "-br", "-c", "-6", "-6 -d", "-4"}, "link", "address")
+	ipSame(t, h, []string{"", "-j", "-br", "-c", "-6", "-4"}, "link", "address")
+	ipSame(t, h, ipTextAndJSON, "-6 -d address")
 
 	r := h.ifkit(t, "ip", "-d", "link", "show", "g1")
 	if r.status == 0 || !strings.Contains(r.stderr, "not shown: the settings of gre links") || !strings.Contains(r.stdout, "link/gre 192.0.2.1") {
@@ -177,7 +193,7 @@ func TestIPOddNames(t *testing.T) {
 	}
 	add("123", "up", "dev", "-x", "a@b", `q"\x`, "🦀", "if1", "fifteen-letters")
 	run("link", "set", "dev", "up", "alias", "two\nlines\tand \"quotes\" \x7f é")
-	ipSame(t, h, ipStyles, "link", "address")
+	ipSame(t, h, ipSample(ipStyles...), "link", "address")
 
 	ipv4 := h.real(t, "ip", "-4", "-br", "address")
 	for i := range 20 {

@@ -74,13 +74,15 @@ func TestIPOnRandomHosts(t *testing.T) {
 			h := newHost(t)
 			h.sh(t, quietHost, "ip netns add far")
 			// The kernel refuses some of the lines, and that is as good a host as any.
-			h.sh(t, "ip "+strings.Join(lines, " || true\nip ")+" || true", "sleep 1.1")
+			h.stdin(strings.Join(lines, "\n")+"\n").sh(t, "ip -force -batch - || true", "sleep 1.1")
 			if addresses := strings.Count(h.sh(t, "ip -o address"), "\n"); addresses < 10 {
 				t.Fatalf("the host has only %d addresses", addresses)
 			}
-			for range 80 {
-				ipSame(t, h, ipPlain, r.question())
+			questions := make([]string, 80)
+			for i := range questions {
+				questions[i] = r.question()
 			}
+			ipSame(t, h, ipPlain, ipSample(questions...)...)
 		})
 	}
 }

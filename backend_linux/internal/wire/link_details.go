@@ -55,13 +55,15 @@ var vlanProtocols = [...]core.Setting{{Number: 0x8100, Text: "802.1Q"}, {Number:
 
 // linkDetails walks the attributes of the decoded link l again, for its details.
 func (d *Decoder) linkDetails(body []byte, l *core.Link) (*core.LinkDetails, error) {
-	const linkFamilies = 26
+	const linkHardwareMap, linkFamilies = 14, 26
 	details := &core.LinkDetails{Device: make(core.Settings, 0, 12)}
 	attrs := d.Order.Attrs(body)
 	for attrs.Next() {
 		switch attrs.Type {
 		case linkInfo:
 			attrs.Fail(decodeKindAndPort(attrs.Nested(), l, details))
+		case linkHardwareMap:
+			details.Device = d.appendHardwareMap(details.Device, &attrs)
 		case linkFamilies:
 			if d.With&core.WithIPv6Stats == core.WithIPv6Stats {
 				l.IPv6Stats = d.ipv6Stats(&attrs)
@@ -189,33 +191,4 @@ func (a *Attrs) first(size int) []byte {
 		return make([]byte, size)
 	}
 	return a.Data[:size]
-}
-
-// ipv6Stats reads the link's IPv6 MIB (RFC 4293) from its per-family attributes.
-func (d *Decoder) ipv6Stats(nest *Attrs) (stats *core.LinkStats) {
-	const inet6Stats = 3
-	families := nest.Nested()
-	for families.Next() {
-		if families.Type != familyIPv6 {
-			continue
-		}
-		attrs := families.Nested()
-		for attrs.Next() {
-			if attrs.Type != inet6Stats {
-				continue
-			}
-			stats = new(core.LinkStats)
-			for i, counter := range [...]*uint64{
-				1: &stats.RxPackets, 2: &stats.RxBytes, 5: &stats.TxPackets, 6: &stats.TxBytes,
-				13: &stats.RxErrors, 14: &stats.TxErrors, 23: &stats.RxMulticast, 31: &stats.RxFrameErrors,
-			} {
-				if counter != nil && len(attrs.Data) >= 8*(i+1) {
-					*counter = d.Order.Uint64(attrs.Data[8*i:])
-				}
-			}
-		}
-		families.Fail(attrs.Err)
-	}
-	nest.Fail(families.Err)
-	return stats
 }

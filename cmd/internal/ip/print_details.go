@@ -59,7 +59,8 @@ var (
 )
 
 func (s *session) printDetails(link *core.Link, style linkStyle) error {
-	e, d := &s.out, detailPrinter{session: s, settings: link.Details.Device}
+	e, d := &s.out, &s.rowDetails
+	*d = detailPrinter{session: s, settings: link.Details.Device}
 	d.show(detail{asNumber, "promiscuity", "", " promiscuity"}, detail{asNumber, "all_multicast", "allmulti", " allmulti"})
 	d.show(deviceLimits...)
 	if link.Kind != "" || link.MasterKind != "" {

@@ -26,6 +26,8 @@ type session struct {
 
 	// names lasts until a change renames, adds or removes a link.
 	names *core.Names
+	// rowDetails is here so that no row allocates one.
+	rowDetails detailPrinter
 }
 
 func newSession(ctx context.Context, env *cli.Env, o options) *session {
