@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"slices"
 	"sync"
 
 	"github.com/ifkit/ifkit/core"
@@ -25,6 +26,7 @@ type heard struct {
 
 // subscription merges a routing socket for each FIB.
 type subscription struct {
+	objects core.Objects
 	queue   chan heard
 	ready   chan struct{}
 	closed  <-chan struct{}
@@ -34,14 +36,14 @@ type subscription struct {
 }
 
 // Subscribe implements backend.Subscriber.
-func (b *Backend) Subscribe(context.Context, core.Objects, core.LinkParts) (backend.Subscription, error) {
+func (b *Backend) Subscribe(_ context.Context, objects core.Objects, _ core.LinkParts) (backend.Subscription, error) {
 	const op = "subscribe to changes"
 	fibs, err := b.sysctlNumber("net.fibs")
 	if err != nil {
 		return nil, failure(op, err)
 	}
 	ctx, stop := context.WithCancel(context.Background())
-	s := &subscription{queue: make(chan heard, 256), ready: make(chan struct{}, 1), closed: ctx.Done(), stop: stop}
+	s := &subscription{objects: objects | core.LinkObjects, queue: make(chan heard, 256), ready: make(chan struct{}, 1), closed: ctx.Done(), stop: stop}
 	for fib := range min(fibs, maxHeardFIBs) {
 		var socket bsdkernel.RouteSocket
 		err := uninterrupted(func() (err error) {
@@ -72,7 +74,7 @@ func (s *subscription) listen(ctx context.Context, b *Backend, socket bsdkernel.
 		default:
 			h.err = failure("receive changes", err)
 		}
-		if h.err == nil && len(h.notices) == 0 {
+		if h.notices = slices.DeleteFunc(h.notices, s.unwanted); h.err == nil && len(h.notices) == 0 {
 			continue
 		}
 		select {
@@ -87,6 +89,13 @@ func (s *subscription) listen(ctx context.Context, b *Backend, socket bsdkernel.
 			return
 		}
 	}
+}
+
+func (s *subscription) unwanted(n backend.Notice) bool {
+	if n.Route != nil {
+		return s.objects&core.RouteObjects == 0
+	}
+	return s.objects&n.Objects == 0
 }
 
 func (s *subscription) Wait() error {

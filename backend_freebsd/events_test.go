@@ -81,7 +81,7 @@ func TestSubscriptionUnderFaults(t *testing.T) {
 		"a refusal":          {kernel: announcer{err: bsdkernel.EPERM}, err: fs.ErrPermission},
 	} {
 		synctest.Test(t, func(t *testing.T) {
-			s, err := New(c.kernel).Subscribe(t.Context(), 0, 0)
+			s, err := New(c.kernel).Subscribe(t.Context(), core.NeighborObjects|core.RouteObjects, 0)
 			if err != nil {
 				t.Fatal(err)
 			}

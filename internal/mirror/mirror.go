@@ -7,7 +7,6 @@ package mirror
 
 import (
 	"context"
-	"time"
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
@@ -21,8 +20,6 @@ type mirror struct {
 	state   *state
 	// polling is set while a table is read with no reason to doubt it.
 	polling bool
-	// busy adds up the time spent on dumps.
-	busy time.Duration
 }
 
 func orAll(objects core.Objects) core.Objects {
@@ -32,20 +29,26 @@ func orAll(objects core.Objects) core.Objects {
 	return objects & allObjects
 }
 
-// open returns an empty mirror, which doubts everything.
 func open(ctx context.Context, b backend.Backend, objects core.Objects, with core.LinkParts) (*mirror, error) {
 	objects = orAll(objects) | core.LinkObjects
 	in, err := openInbox(ctx, b, objects, with)
 	if err != nil {
 		return nil, err
 	}
+	m := &mirror{backend: b, inbox: in}
+	m.reset(objects, with)
+	return m, nil
+}
+
+// reset empties the mirror, and doubts everything.
+func (m *mirror) reset(objects core.Objects, with core.LinkParts) {
 	d := doubts{}
 	for _, object := range eachObject {
 		if objects&object != 0 {
 			d[object] = map[int]doubt{everyLink: unsure}
 		}
 	}
-	return &mirror{backend: b, inbox: in, state: newState(b, objects, with, d)}, nil
+	m.state = newState(m.backend, objects, with, d)
 }
 
 // catchUp applies the waiting notices, also to the result of a scan if there is

@@ -166,6 +166,32 @@ func TestStalledConsumerCostsNoMoreThanTheBacklog(t *testing.T) {
 	})
 }
 
+func TestSlowConsumerGetsTheNetEffectOnAHostThatNeverRests(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		k := newFakeKernel(1)
+		state, overflowed := replica.New(replica.Rows{}), false
+		var atOverflow replica.Rows
+		for event, err := range Watch(t.Context(), k, core.WatchOptions{Backlog: 10}) {
+			if err == nil {
+				err = state.Apply(event)
+			}
+			if err != nil {
+				t.Fatal(err)
+			}
+			if event.Type == core.EventSynced && overflowed {
+				break
+			}
+			k.change(20)
+			if event.Type == core.EventOverflow {
+				overflowed, atOverflow = true, replica.Of(k.truth())
+			}
+		}
+		if difference := replica.Difference(atOverflow, state.Rows()); difference != "" {
+			t.Error(difference)
+		}
+	})
+}
+
 func TestWatchEnds(t *testing.T) {
 	k := newFakeKernel(1)
 	for range Watch(t.Context(), k, core.WatchOptions{}) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"time"
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
@@ -86,12 +85,10 @@ func (s *scan[T]) readSection(ctx context.Context, section, link int) (complete 
 	paged := s.fresh.paged
 	start, repeats := s.newPage(), 0
 	for attempt := range maxPasses {
-		began := time.Now()
 		p, err := s.readPass(ctx, section, link, attempt)
 		if err == nil {
 			err = s.inbox.settle(ctx)
 		}
-		s.busy += time.Since(began)
 		if err != nil {
 			return false, err
 		}

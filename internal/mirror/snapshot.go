@@ -9,8 +9,8 @@ import (
 	"github.com/ifkit/ifkit/internal/backend"
 )
 
-// maxOverflows is how often a snapshot starts again before it does without notices.
-const maxOverflows = 3
+// maxAttempts is how often to read everything before making do with less.
+const maxAttempts = 3
 
 // Snapshot reads the host's state. No amount of change makes it fail.
 func Snapshot(ctx context.Context, b backend.Backend, options core.SnapshotOptions) (*core.Snapshot, error) {
@@ -22,20 +22,25 @@ func Snapshot(ctx context.Context, b backend.Backend, options core.SnapshotOptio
 
 	consistent, err := m.sync(ctx)
 	for overflows := 1; errors.Is(err, backend.ErrOverflow); overflows++ {
-		if overflows == maxOverflows {
-			m.inbox = new(inbox)
+		if overflows == maxAttempts {
+			m.inbox = new(inbox) // which never overflows
 		}
 		consistent, err = m.sync(ctx)
-		consistent = consistent && overflows < maxOverflows
+		consistent = consistent && overflows < maxAttempts
 	}
 	if err != nil {
 		return nil, err
 	}
-	s := m.state
+	taken := time.Now().Round(0)
+	s := m.state.snapshot()
+	s.Taken, s.Consistent, s.MainTable = taken, consistent, b.MainTable()
+	return s, nil
+}
+
+func (s *state) snapshot() *core.Snapshot {
 	return &core.Snapshot{
-		System: s.system, Taken: time.Now().Round(0), Consistent: consistent, MainTable: b.MainTable(),
-		Links: s.links.rows(), Addresses: s.addresses.rows(), Neighbors: s.neighbors.rows(), Routes: s.routes.rows(),
-	}, nil
+		System: s.system, Links: s.links.rows(), Addresses: s.addresses.rows(), Neighbors: s.neighbors.rows(), Routes: s.routes.rows(),
+	}
 }
 
 // Undisturbed calls read, and reports whether the objects were left alone

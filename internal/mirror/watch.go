@@ -70,28 +70,34 @@ func (w *watcher) run(ctx context.Context) error {
 	w.present(ctx)
 	for {
 		w.emit(ctx, core.Event{Type: core.EventSynced})
+		w.reportChanges(ctx)
 		if err := w.follow(ctx); !errors.Is(err, backend.ErrOverflow) {
 			return err
 		}
 		w.emit(ctx, core.Event{Type: core.EventOverflow})
+		before := w.state.snapshot()
 		if err := w.resync(ctx); err != nil {
 			return err
 		}
+		w.reportDifference(ctx, before)
 	}
 }
 
-// resync reads every table, as often as it takes to lose nothing meanwhile.
+// resync reads every table afresh, as often as it takes to lose nothing
+// meanwhile. It yields nothing, so that a slow consumer cannot make it fail.
 func (w *watcher) resync(ctx context.Context) error {
+	w.reset(w.state.objects, w.state.with)
 	w.inbox.setLimit(max(w.options.Backlog, defaultBacklog))
 	defer w.inbox.setLimit(w.options.Backlog)
-	for {
-		before := w.busy
-		_, err := w.sync(ctx)
-		took := w.busy - before
+	for attempt := 1; ; attempt++ {
+		began := time.Now()
+		agree, err := w.sync(ctx)
+		took := time.Since(began)
 		if err != nil && !errors.Is(err, backend.ErrOverflow) {
 			return err
 		}
-		if err == nil {
+		// What is still in doubt after a few attempts is put right by events.
+		if agree || err == nil && attempt >= maxAttempts {
 			for object := range w.state.doubts {
 				w.schedulePoll(object, took/time.Duration(len(w.state.doubts)))
 			}
@@ -169,64 +175,4 @@ func (w *watcher) schedulePoll(object core.Objects, took time.Duration) {
 		rest = max(w.options.PollInterval, restAfterNeighborPoll*took)
 	}
 	w.nextPoll[object] = time.Now().Add(rest)
-}
-
-func (w *watcher) emit(ctx context.Context, event core.Event) {
-	if ctx.Err() != nil {
-		return
-	}
-	event.Time = time.Now()
-	if w.stopped = !w.yield(event, nil); w.stopped {
-		w.stop()
-	}
-	w.waited += time.Since(event.Time)
-}
-
-// present yields the rows, and has each later change to them reported.
-func (w *watcher) present(ctx context.Context) {
-	s, names := w.state, w.options.Names
-	if names != nil {
-		for e := range s.links.all() {
-			names.Put(e.row.Ref())
-		}
-	}
-	presentTable(ctx, w, core.LinkObjects, s.links, func(d core.Delta[core.Link]) core.Event { return core.Event{Link: d} })
-	presentTable(ctx, w, core.AddressObjects, s.addresses, func(d core.Delta[core.Address]) core.Event { return core.Event{Address: d} })
-	presentTable(ctx, w, core.NeighborObjects, s.neighbors, func(d core.Delta[core.Neighbor]) core.Event { return core.Event{Neighbor: d} })
-	presentTable(ctx, w, core.RouteObjects, s.routes, func(d core.Delta[core.Route]) core.Event { return core.Event{Route: d} })
-	if names == nil {
-		return
-	}
-	report := s.links.report
-	s.links.report = func(d core.Delta[core.Link]) {
-		if d.New != nil {
-			names.Put(d.New.Ref())
-		} else {
-			names.Delete(d.Old.Index)
-		}
-		if report != nil {
-			report(d)
-		}
-	}
-}
-
-func presentTable[T row](ctx context.Context, w *watcher, object core.Objects, t *table[T], wrap func(core.Delta[T]) core.Event) {
-	if w.options.Objects&object == 0 {
-		return
-	}
-	for _, e := range t.sorted(t.all()) {
-		event := wrap(core.Delta[T]{New: e.row})
-		event.Type = core.EventPresent
-		w.emit(ctx, event)
-	}
-	t.report = func(d core.Delta[T]) {
-		event := wrap(d)
-		event.Type, event.Inferred = core.EventChanged, w.state.announced != object
-		if d.Old == nil {
-			event.Type = core.EventAdded
-		} else if d.New == nil {
-			event.Type = core.EventRemoved
-		}
-		w.emit(ctx, event)
-	}
 }
