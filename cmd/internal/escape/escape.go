@@ -73,21 +73,20 @@ func AppendCSV(b []byte, s string) []byte {
 	if quoted {
 		b = append(b, '"')
 	}
-	// Spreadsheets skip blanks before a formula, and some split at semicolons.
-	for {
-		if s != "" && strings.IndexByte(`=+-@ "`, s[0]) >= 0 {
-			b, s = appendByte(b, s[0]), s[1:]
+	startsCell := true
+	for _, c := range AppendText(nil, s) {
+		switch {
+		case startsCell && strings.IndexByte("=+-@", c) >= 0:
+			b = appendByte(b, c)
+		case c == '"':
+			b = append(b, `""`...)
+		default:
+			b = append(b, c)
 		}
-		end := strings.IndexAny(s, `";`) + 1
-		if end == 0 {
-			break
-		}
-		if b = AppendText(b, s[:end]); s[end-1] == '"' {
-			b = append(b, '"')
-		}
-		s = s[end:]
+		// Spreadsheets skip blanks before a formula, and some split at semicolons.
+		startsCell = c == ';' || startsCell && (c == ' ' || c == '"')
 	}
-	if b = AppendText(b, s); quoted {
+	if quoted {
 		b = append(b, '"')
 	}
 	return b

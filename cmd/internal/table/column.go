@@ -162,3 +162,10 @@ func Pick[R any](all []Column[R], names []string) ([]Column[R], error) {
 	}
 	return picked, nil
 }
+
+// Filled returns the columns that have a value in any of the rows.
+func Filled[R any](columns []Column[R], rows []*R) []Column[R] {
+	return slices.DeleteFunc(slices.Clone(columns), func(c Column[R]) bool {
+		return !slices.ContainsFunc(rows, func(row *R) bool { return len(c.Append(nil, row)) > 0 })
+	})
+}
