@@ -79,8 +79,10 @@ func (a *app) addrsCommand() *cobra.Command {
 	l := &listing[addressRow]{view: addressView()}
 	l.read = func(ctx context.Context, p place, links *linkChoice) iter.Seq2[addressRow, error] {
 		request := core.AddressFilter{Family: f.family(), LinkIndex: links.only()}
-		if len(f.states) > 0 || l.wants("state", "flags", "valid_for", "preferred_for") {
-			request.With = core.WithDetails
+		if l.wants("valid_for", "preferred_for") {
+			request.With = onFreeBSD(p.host, core.WithDetails)
+		} else if len(f.states) > 0 || l.wants("state", "flags") {
+			request.With = onFreeBSD(p.host, briefDetails)
 		}
 		return addressRows(ctx, p, request, func(r *addressRow) bool {
 			return links.has(r.LinkIndex, r.LinkName) && f.hasAddr(r.Prefix.Addr()) && f.hasState(addressState(&r.Address))

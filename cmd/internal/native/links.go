@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/cmd/internal/namespaces"
 	"github.com/ifkit/ifkit/cmd/internal/table"
 	"github.com/ifkit/ifkit/cmd/internal/vendors"
@@ -36,7 +37,7 @@ func linkView() view[linkRow] {
 		})
 	}
 	return view[row]{
-		shown: []string{"name", "index", "state", "kind", "mtu", "mac", "master", "parent", "parent_netns"},
+		shown: []string{"name", "index", "state", "kind", "mtu", "mac"},
 		order: []string{"name"},
 		columns: []table.Column[row]{
 			table.Text(netnsColumn, func(r *row) string { return r.Netns }),
@@ -98,7 +99,7 @@ type linksListing struct {
 	filter
 	app            *app
 	kinds, masters []string
-	details        bool
+	details        *bool
 	vendors        vendors.List
 }
 
@@ -115,7 +116,7 @@ func (a *app) linksCommand() *cobra.Command {
 veth's peer; one in another namespace is named with that namespace. "--state up"
 includes the links that are switched on and report no state, such as a loopback.`,
 		Example: `  ifkit links 'vlan*' --state down
-  ifkit links --addresses
+  ifkit links --details --addresses
   ifkit links --stats --sort -rx_bytes
   ifkit links --all-netns --kind veth
   ifkit links -o name,mac,alias --csv`,
@@ -135,10 +136,15 @@ includes the links that are switched on and report no state, such as a loopback.
 	flags.Func("kind", "only this `KIND`, such as vlan, veth or bridge", listFlag(&l.kinds, parseWord))
 	flags.StringArrayVar(&l.masters, "master", nil, "only the ports of the bridge, bond or VRF that matches `PATTERN`")
 	completeFlag(command, "master", a.completeLinks)
+	command.PreRun = func(*cobra.Command, []string) {
+		if a.allNetns || a.netns != "" {
+			l.shown = append(l.shown, "parent", "parent_netns")
+		}
+	}
+	l.details = l.showIf(command, "details", "d", "add each link's parent, master and alias, and to JSON its settings", "parent", "parent_netns", "master", "alias")
 	l.showIf(command, "addresses", "a", "add each link's addresses", "addresses")
 	l.showIf(command, "stats", "s", "add the counters", counterColumns()...)
 	l.showIf(command, "vendor", "", "add the vendor of each MAC", "vendor")
-	flags.BoolVarP(&l.details, "details", "d", false, "add the driver's settings to JSON")
 	return l.bind(a, command)
 }
 
@@ -154,19 +160,39 @@ func (l *linksListing) readLinks(ctx context.Context, p place, links *linkChoice
 	if l.wants(counterColumns()...) {
 		request.With |= core.WithStats
 	}
-	if l.details {
-		request.With |= core.WithDetails
-	}
+	request.With |= l.detailParts(ctx, p.host)
 	keep := func(r *linkRow) bool {
+		if !*l.details {
+			r.Details = nil
+		}
+		if request.With&core.WithStats == 0 { // a snapshot has them regardless
+			r.Stats = nil
+		}
+		r.IPv6Stats = nil
 		r.unwanted = !links.hasLink(&r.Link) || !masters.has(r.Master, r.MasterName) || !l.selects(r)
 		return !r.unwanted || l.app.allNetns
 	}
 	if len(l.prefixes) == 0 && !l.wants("addresses") {
 		return selectRows(p.host.Links(ctx, request), func(link core.Link) linkRow { return linkRow{Netns: p.Name, Link: link} }, keep)
 	}
-	return selectRows(p.host.LinksWithAddresses(ctx, request, core.AddressFilter{With: request.With & core.WithDetails}), func(i core.Interface) linkRow {
+	return selectRows(p.host.LinksWithAddresses(ctx, request, core.AddressFilter{With: onFreeBSD(p.host, request.With&briefDetails)}), func(i core.Interface) linkRow {
 		return linkRow{Netns: p.Name, Link: i.Link, Addresses: i.Addresses}
 	}, keep)
+}
+
+func (l *linksListing) detailParts(ctx context.Context, host *ifkit.Host) (parts core.LinkParts) {
+	switch {
+	case *l.details:
+		parts = core.WithDetails
+	case len(l.masters) > 0 || l.wants("master", "parent"):
+		parts = onFreeBSD(host, core.WithDetails)
+	case len(l.kinds) > 0 || l.wants("alias"):
+		parts = onFreeBSD(host, briefDetails)
+	}
+	if parts != 0 && !l.app.hasDetails(ctx, host) {
+		return 0
+	}
+	return parts
 }
 
 func (l *linksListing) selects(r *linkRow) bool {
@@ -186,7 +212,7 @@ func (l *linksListing) completeLinks(ctx context.Context, visits []visit[[]*link
 		}
 	}
 	switch {
-	case !l.app.live() || !l.wants("parent", "parent_netns"):
+	case !l.app.live() || !l.wants("parent", "parent_netns") && !l.app.json && !l.app.jsonl:
 		return nil
 	case l.app.allNetns:
 		return namespaces.NameAllParents(ctx, listed)

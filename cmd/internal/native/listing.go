@@ -46,7 +46,7 @@ func (l *listing[R]) wants(columns ...string) bool {
 }
 
 // showIf adds a flag that appends columns to the default ones, and their data to JSON.
-func (l *listing[R]) showIf(command *cobra.Command, flag, shorthand, usage string, columns ...string) {
+func (l *listing[R]) showIf(command *cobra.Command, flag, shorthand, usage string, columns ...string) *bool {
 	on := command.Flags().BoolP(flag, shorthand, false, usage)
 	before := command.PreRun
 	command.PreRun = func(command *cobra.Command, args []string) {
@@ -54,10 +54,19 @@ func (l *listing[R]) showIf(command *cobra.Command, flag, shorthand, usage strin
 			before(command, args)
 		}
 		if *on {
-			l.shown = append(l.shown, columns...)
-			l.used = append(l.used, columns...)
+			l.shown, l.used = appendMissing(l.shown, columns...), append(l.used, columns...)
 		}
 	}
+	return on
+}
+
+func appendMissing(names []string, more ...string) []string {
+	for _, name := range more {
+		if !slices.Contains(names, name) {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // bind makes the command run the listing.
@@ -99,9 +108,7 @@ func (l *listing[R]) pickColumns(a *app) ([]table.Column[R], error) {
 		names = table.Names(l.columns)
 	case strings.HasPrefix(l.chosen[0], "+"):
 		for _, name := range l.chosen {
-			if name = strings.TrimPrefix(name, "+"); !slices.Contains(names, name) {
-				names = append(names, name)
-			}
+			names = appendMissing(names, strings.TrimPrefix(name, "+"))
 		}
 	default:
 		names = l.chosen

@@ -16,8 +16,6 @@ import (
 const (
 	statusNo      = 1 // nothing was found, or there are differences
 	statusTrouble = 2
-
-	statusCheckUnknown = 3
 )
 
 // The groups of commands in the help.
@@ -104,7 +102,8 @@ for any other failure. The classic tools, diff and check have their own.`,
 		&cobra.Group{ID: groupFollow, Title: "Changes and health:"},
 		&cobra.Group{ID: groupClassic, Title: "Classic tools:"},
 	)
-	root.AddCommand(a.linksCommand(), a.addrsCommand(), a.neighborsCommand(), a.routesCommand())
+	root.AddCommand(a.linksCommand(), a.addrsCommand(), a.neighborsCommand(), a.routesCommand(), a.findCommand())
+	root.AddCommand(a.watchCommand(), a.snapshotCommand(), a.diffCommand(), a.checkCommand())
 	for _, tool := range tools {
 		root.AddCommand(a.classicCommand(tool))
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ifkit/ifkit/cmd/internal/changes"
 	"github.com/ifkit/ifkit/cmd/internal/resolve"
 	"github.com/ifkit/ifkit/cmd/internal/table"
 	"github.com/ifkit/ifkit/cmd/internal/vendors"
@@ -63,12 +64,6 @@ func neighborColor(r *neighborRow) table.Color {
 	return table.Plain
 }
 
-// isBookkeeping is true of the entries that Linux makes for multicast groups
-// and the loopback, which stand for no other host.
-func isBookkeeping(n *core.Neighbor) bool {
-	return n.State == core.NeighborNoARP && n.Flags&(core.NeighborExternallyLearned|core.NeighborProxy) == 0
-}
-
 func (a *app) neighborsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:     "neighbors [PATTERN...]",
@@ -95,7 +90,7 @@ in the ieee-data package, or in the directory that IFKIT_IEEE_DATA names.`,
 	l.read = func(ctx context.Context, p place, links *linkChoice) iter.Seq2[neighborRow, error] {
 		return neighborRows(ctx, p, core.NeighborFilter{Family: f.family(), LinkIndex: links.only()}, func(r *neighborRow) bool {
 			return links.has(r.LinkIndex, r.LinkName) && f.hasAddr(r.Addr) && f.hasMAC(r.HardwareAddr) &&
-				f.hasState(r.State.String()) && (len(f.states) > 0 || !isBookkeeping(&r.Neighbor))
+				f.hasState(r.State.String()) && (len(f.states) > 0 || !changes.IsBookkeeping(&r.Neighbor))
 		})
 	}
 	l.complete = func(ctx context.Context, visits []visit[[]*neighborRow]) error {

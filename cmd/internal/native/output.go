@@ -51,7 +51,7 @@ func (a *app) checkFormat(command *cobra.Command) error {
 
 func (a *app) addColorFlag(root *cobra.Command) {
 	choices := []string{"auto", "always", "never"}
-	root.PersistentFlags().Func("color", "`WHEN` to use colour: auto (a terminal, unless NO_COLOR is set), always or never", func(text string) (err error) {
+	root.PersistentFlags().Func("color", "`WHEN` to use colour: auto, always or never; auto honours NO_COLOR", func(text string) (err error) {
 		a.color, err = oneOf(text, choices...)
 		return err
 	})

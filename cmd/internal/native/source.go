@@ -27,7 +27,8 @@ type source struct {
 
 func (a *app) addSourceFlags(root *cobra.Command) {
 	flags := root.PersistentFlags()
-	flags.Var(textFlag(&a.netns), "netns", "use the network namespace with this `NAME|PID|PATH` (Linux)")
+	flags.Var(textFlag(&a.from), "from", "read the snapshot in `FILE` (- is standard input), not the host")
+	flags.Var(textFlag(&a.netns), "netns", "use the network namespace `NS`: a name, a PID or a path (Linux)")
 	flags.BoolVar(&a.allNetns, "all-netns", false, "read every network namespace (Linux)")
 	flags.Var(textFlag(&a.jail), "jail", "use the jail with this `NAME` or number (FreeBSD)")
 	flags.Func("fib", "use routing table `N` (FreeBSD)", func(text string) error {
@@ -43,6 +44,7 @@ func (a *app) addSourceFlags(root *cobra.Command) {
 		a.env.Style = core.System(style)
 		return err
 	})
+	completeFlag(root, "from", completeFiles)
 	completeFlag(root, "netns", completeNamespaces)
 	completeFlag(root, "style", completeWords(string(core.Linux), string(core.FreeBSD)))
 }
@@ -75,6 +77,12 @@ func (s *source) live() bool { return s.ownKernel && s.from == "" }
 // directory, so a command reads its own files first.
 func (a *app) enter() error {
 	switch {
+	case a.from != "":
+		snapshot, err := a.readSnapshot(a.from)
+		if err != nil {
+			return err
+		}
+		a.env.Options = append(a.env.Options, ifkit.FromSnapshot(snapshot))
 	case a.netns != "":
 		path, err := namespaces.Path(a.netns)
 		if err != nil {
@@ -90,10 +98,15 @@ func (a *app) enter() error {
 		return nil
 	}
 	host, err := a.env.Host()
-	if err == nil && host.System() != core.FreeBSD {
+	switch {
+	case err != nil:
+		return err
+	case host.System() != core.FreeBSD:
 		return usagef(`--fib is for FreeBSD; Linux has "routes --table"`)
+	case a.live():
+		return checkFIB(a.env.Table.Value)
 	}
-	return err
+	return nil
 }
 
 // host opens the one host that the flags choose. Call it once.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ifkit/ifkit/cmd/internal/changes"
 	"github.com/ifkit/ifkit/cmd/internal/escape"
 	"github.com/ifkit/ifkit/cmd/internal/table"
 	"github.com/ifkit/ifkit/core"
@@ -91,7 +92,7 @@ func (a *app) readSummary(ctx context.Context, p place, interrupted *atomic.Bool
 		return nil, err
 	}
 	_, err = collect(restarting(func() { s.Neighbors = familyCounts{} }, neighborRows(ctx, p, core.NeighborFilter{}, func(r *neighborRow) bool {
-		if !isBookkeeping(&r.Neighbor) {
+		if !changes.IsBookkeeping(&r.Neighbor) {
 			s.Neighbors.add(r.Addr.Is4())
 		}
 		return false
@@ -165,7 +166,7 @@ func (a *app) printSummary(s *summary) error {
 	line("Neighbours", s.Neighbors.String())
 	line("Routes", s.Routes.String())
 	for i := range min(len(s.DefaultRoutes), mostDefaults) {
-		line("Default", describeWay(&s.DefaultRoutes[i]))
+		line("Default", changes.Way(&s.DefaultRoutes[i]))
 	}
 	if len(s.DefaultRoutes) == 0 {
 		line("Default", "no route")
@@ -193,24 +194,4 @@ func (a *app) printSummary(s *summary) error {
 		out.Byte('\n')
 	}
 	return err
-}
-
-// describeWay words where a route leads, such as "via 192.0.2.1 on eth0".
-func describeWay(r *core.Route) string {
-	var words []string
-	if r.Type != core.RouteUnicast {
-		words = append(words, r.Type.String())
-	}
-	joiner := []string{}
-	anyHop(r, func(hop *core.NextHop) bool {
-		words, joiner = append(words, joiner...), []string{"and"}
-		if hop.Gateway.IsValid() {
-			words = append(words, "via", hop.Gateway.String())
-		}
-		if hop.LinkName != "" {
-			words = append(words, "on", hop.LinkName)
-		}
-		return false
-	})
-	return strings.Join(words, " ")
 }
