@@ -6,6 +6,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
+	"net/netip"
 	"os"
 	"runtime"
 	"sync"
@@ -110,7 +111,7 @@ func TestWatchAndSnapshotsUnderChurn(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		untouched := replica.Of(before)
+		untouched := watchCountRows(before)
 
 		prompt := watchInBackground(t, library, core.WatchOptions{}, nil)
 		var churning atomic.Bool
@@ -148,8 +149,33 @@ func TestWatchAndSnapshotsUnderChurn(t *testing.T) {
 	})
 }
 
+// watchRow is enough of a row to miss it, and far cheaper than its JSON.
+type watchRow struct {
+	object core.Objects
+	link   int
+	prefix netip.Prefix
+	table  uint32
+}
+
+func watchCountRows(s *core.Snapshot) map[watchRow]int {
+	rows := map[watchRow]int{}
+	for _, l := range s.Links {
+		rows[watchRow{object: core.LinkObjects, link: l.Index}]++
+	}
+	for _, a := range s.Addresses {
+		rows[watchRow{object: core.AddressObjects, link: a.LinkIndex, prefix: a.Prefix}]++
+	}
+	for _, n := range s.Neighbors {
+		rows[watchRow{object: core.NeighborObjects, link: n.LinkIndex, prefix: netip.PrefixFrom(n.Addr, n.Addr.BitLen())}]++
+	}
+	for _, r := range s.Routes {
+		rows[watchRow{core.RouteObjects, r.LinkIndex, r.Destination, r.Table}]++
+	}
+	return rows
+}
+
 // watchCheckSnapshot takes a snapshot, and reports whether it is consistent.
-func watchCheckSnapshot(t *testing.T, library *ifkit.Host, untouched replica.Rows) bool {
+func watchCheckSnapshot(t *testing.T, library *ifkit.Host, untouched map[watchRow]int) bool {
 	snapshot, err := library.Snapshot(t.Context(), core.SnapshotOptions{})
 	if err != nil {
 		t.Fatal(err)
@@ -160,10 +186,10 @@ func watchCheckSnapshot(t *testing.T, library *ifkit.Host, untouched replica.Row
 	if orphan := replica.Orphan(snapshot); orphan != "" {
 		t.Errorf("a consistent snapshot lacks the link of %s", orphan)
 	}
-	rows := replica.Of(snapshot)
+	rows := watchCountRows(snapshot)
 	for row, count := range untouched {
 		if rows[row] != count {
-			t.Fatalf("a consistent snapshot has %d, not %d, of %s", rows[row], count, row)
+			t.Fatalf("a consistent snapshot has %d, not %d, of %+v", rows[row], count, row)
 		}
 	}
 	return true

@@ -44,6 +44,19 @@ func (d doubts) take(object core.Objects) []int {
 	return links
 }
 
+// setAsideOutdated forgets the lesser doubts until restore is called.
+func (d doubts) setAsideOutdated(object core.Objects) (restore func()) {
+	all := maps.Clone(d[object])
+	maps.DeleteFunc(d[object], func(_ int, level doubt) bool { return level == outdated })
+	return func() {
+		for link, level := range all {
+			if level == outdated {
+				d.add(object, link, outdated)
+			}
+		}
+	}
+}
+
 // worst returns 0 if there is no doubt.
 func (d doubts) worst() (worst doubt) {
 	for _, links := range d {

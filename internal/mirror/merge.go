@@ -30,7 +30,6 @@ func (s *scan[T]) keptEntries(yield func(*entry[T]) bool) {
 // adopt is merge into an empty table that reports to nobody, at half the cost.
 func (s *scan[T]) adopt(put func(*entry[T], *T) *entry[T]) {
 	*s.kept = *s.fresh
-	s.kept.report = nil
 	for _, e := range slices.Collect(s.kept.all()) {
 		if put(e, e.row) == nil {
 			s.kept.remove(e)

@@ -86,9 +86,8 @@ func (m *mirror) resolve(ctx context.Context, object core.Objects) error {
 		links = []int{everyLink} // it cannot filter these
 	}
 	found := newState(m.backend, object, s.with, s.doubts)
-	found.origin, found.hinted = s, s.hinted&object
+	found.origin, found.hinted, found.replaced = s, s.hinted&object, map[key][]*core.Route{}
 	s.hinted &^= object
-	found.distrustReplacements()
 	switch object {
 	case core.LinkObjects:
 		return m.refreshLinks(ctx, &scan[core.Link]{mirror: m, object: object, links: links, found: found, fresh: found.links, kept: s.links})
@@ -128,8 +127,8 @@ func refresh[T row](ctx context.Context, s *scan[T]) error {
 		}
 		return s.kept.store(e, named)
 	}, func(e *entry[T]) {
-		if s.found.replaced[s.kept.key(e.row)] {
-			s.state.doubts.add(s.object, everyLink, unsure)
+		if s.found.replaced[s.kept.key(e.row)] != nil { // perhaps by mistake
+			s.state.doubts.add(s.object, s.kept.soleLink(e.row), unsure)
 		} else {
 			s.kept.remove(e)
 		}
@@ -157,6 +156,9 @@ const maxRounds = 6
 func (m *mirror) sync(ctx context.Context) (bool, error) {
 	for round := range maxRounds {
 		for _, object := range eachObject {
+			if round > 1 { // the shorter a round, the less happens during it
+				defer m.state.doubts.setAsideOutdated(object)()
+			}
 			if err := m.resolve(ctx, object); err != nil {
 				return false, err
 			}

@@ -27,7 +27,7 @@ func (s *state) applyRoute(action backend.Action, r *core.Route) {
 				return
 			}
 		}
-		t.remove(e)
+		s.removeRoute(e)
 	case action == backend.Replace:
 		s.replaceRoute(e, r)
 	case e == nil:
@@ -61,23 +61,33 @@ func (s *state) replaceRoute(known *entry[core.Route], r *core.Route) {
 		})
 	}
 	if len(rivals) > 1 {
-		s.doubts.add(core.RouteObjects, everyLink, unsure)
+		for _, rival := range rivals {
+			s.doubtRoute(rival.row)
+		}
+		s.doubtRoute(r)
 	}
-	if s.replaced != nil {
-		s.replaced[t.key(r)] = true
+	if s.origin != nil {
+		k := t.key(r)
+		if s.replaced[k] = append(s.replaced[k], r); known != nil {
+			s.replaced[k] = append(s.replaced[k], known.row)
+		}
 	}
 	t.store(known, r)
 }
 
-// distrustReplacements is for a scan. Its dump may be newer than a notice, so a
-// replacement can take the place of an innocent route. That shows when the
-// replacement is removed in turn.
-func (s *state) distrustReplacements() {
-	s.replaced = map[key]bool{}
-	s.routes.report = func(d core.Delta[core.Route]) {
-		if d.New == nil && s.replaced[s.routes.key(d.Old)] {
-			s.doubts.add(core.RouteObjects, everyLink, unsure)
+func (s *state) doubtRoute(r *core.Route) {
+	s.doubts.add(core.RouteObjects, hops(r)[0].LinkIndex, unsure)
+}
+
+// removeRoute does nothing if e is nil. A scan's dump may be newer than a
+// notice, so that a replacement takes the place of an innocent route. That
+// shows when the replacement is removed in turn.
+func (s *state) removeRoute(e *entry[core.Route]) {
+	if e != nil {
+		for _, r := range s.replaced[s.routes.key(e.row)] {
+			s.doubtRoute(r)
 		}
+		s.routes.remove(e)
 	}
 }
 
@@ -126,7 +136,7 @@ func (s *state) routesAfterLinkChange(link *core.Link) {
 		case len(r.Multipath) > 0:
 			s.doubts.add(core.RouteObjects, link.Index, unsure)
 		case r.Scope != core.ScopeHost:
-			s.routes.remove(e)
+			s.removeRoute(e)
 		}
 	}
 }
@@ -137,7 +147,7 @@ func (s *state) routesAfterLinkChange(link *core.Link) {
 func (s *state) routesAfterAddressLoss(a *core.Address) {
 	for e := range s.routes.byLink[usesSourceAddress] {
 		if e.row.PreferredSource == a.Prefix.Addr() {
-			s.doubts.add(core.RouteObjects, hops(e.row)[0].LinkIndex, unsure)
+			s.doubtRoute(e.row)
 		}
 	}
 	if a.Prefix.Addr().Is6() {

@@ -98,7 +98,7 @@ func (s *scan[T]) readSection(ctx context.Context, section, link int) (complete 
 		}
 		// All namespaces share the lists of neighbours, so those shift unannounced.
 		quiet := !p.disturbed && (!paged || notices == 0 && s.object != core.NeighborObjects)
-		if quiet || paged && (p.rows == 0 || s.object == core.LinkObjects && link != everyLink) {
+		if quiet || paged && attempt == 0 && s.fitsOnePage(&p, link) {
 			return true, nil
 		}
 		if s.polling && s.confirmsKept(section) {
@@ -116,11 +116,18 @@ func (s *scan[T]) readSection(ctx context.Context, section, link int) (complete 
 		}
 		// When a hash table grows, its order changes and much is skipped.
 		reordered := p.discovered > 16+p.rows/16
-		if repeats == 2 || paged && attempt > 0 && !reordered && s.stretch(p.lastPage) == s.stretch(start) {
+		if repeats == 2 || paged && p.rows == 0 || paged && attempt > 0 && !reordered && s.stretch(p.lastPage) == s.stretch(start) {
 			return true, nil
 		}
 	}
 	return false, nil
+}
+
+// fitsOnePage reports whether the first page ended because the rows did. Only a
+// link can be large enough to fill it with a few.
+func (s *scan[T]) fitsOnePage(p *pass[T], link int) bool {
+	const few = 16
+	return p.rows <= few && p.firstPage == p.lastPage && (s.object != core.LinkObjects || link != everyLink)
 }
 
 func (s *scan[T]) readPass(ctx context.Context, section, link, attempt int) (pass[T], error) {

@@ -20,9 +20,9 @@ type state struct {
 	hinted core.Objects
 
 	// The result of a scan has one table, whose rows need no links or names. It
-	// has the mirror's state as its origin, and the keys of replaced routes.
+	// has the mirror's state as its origin, and both sides of each replacement.
 	origin   *state
-	replaced map[key]bool
+	replaced map[key][]*core.Route
 
 	links     *table[core.Link]
 	addresses *table[core.Address]
@@ -197,11 +197,11 @@ func (s *state) afterFlagChange(old, l *core.Link) {
 // removeLink removes the link after the rows that cannot outlive it.
 func (s *state) removeLink(index int) {
 	for _, e := range s.routes.on(index) {
-		// IPv6 keeps the other next hops, and has said so.
-		if len(e.row.Multipath) > 0 {
-			s.doubts.add(core.RouteObjects, everyLink, unsure)
+		// Linux's IPv4 drops the whole route; others keep the other next hops.
+		for _, hop := range e.row.Multipath {
+			s.doubts.add(core.RouteObjects, hop.LinkIndex, unsure)
 		}
-		s.routes.remove(e)
+		s.removeRoute(e)
 	}
 	for _, e := range s.neighbors.on(index) {
 		s.neighbors.remove(e)
