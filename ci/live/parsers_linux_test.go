@@ -3,6 +3,8 @@ package live
 import (
 	"strings"
 	"testing"
+
+	"github.com/ifkit/ifkit/ci/internal/lab"
 )
 
 // Both scripts call one network parser and nothing else: gathering all facts
@@ -24,8 +26,12 @@ network = Facter::Resolvers::Linux::Networking
 puts JSON.pretty_generate([network.resolve(:interfaces), network.resolve(:primary_interface)])`
 )
 
-func parsersHost(t *testing.T) *host {
+func parsersHost(t *testing.T, parser string) *host {
 	t.Helper()
+	if lab.ThrowawayVM() {
+		t.Skip("the VM has no Python or Ruby; this test runs on its host")
+	}
+	needTool(t, parser)
 	h := newHost(t)
 	h.sh(t, quietHost)
 	h.batch(t,
@@ -60,8 +66,7 @@ func parsersSame(t *testing.T, h *host, mention string, argv ...string) string {
 
 func TestParsersJC(t *testing.T) {
 	t.Parallel()
-	needTool(t, "jc")
-	h := parsersHost(t)
+	h := parsersHost(t, "jc")
 	for command, mention := range map[string]string{
 		"arp -an": "02:00:00:00:00:01", "arp -n": "02:00:00:00:00:01", "ifconfig": "192.0.2.12", "ifconfig -a": "198.51.100.1", "ifconfig eth0": "2001:db8::10",
 		"netstat -rn": "203.0.113.0", "netstat -i": "br0", "route -n": "203.0.113.0", "route -nee": "192.0.2.1",
@@ -79,8 +84,7 @@ func TestParsersAnsibleAndFacter(t *testing.T) {
 	t.Parallel()
 	for tool, argv := range map[string][]string{"ansible": {"python3", "-c", parsersAnsible}, "facter": {"ruby", "-e", parsersFacter}} {
 		t.Run(tool, func(t *testing.T) {
-			needTool(t, tool)
-			if used := parsersSame(t, parsersHost(t), "192.0.2.11", argv...); !strings.Contains(used, binDir+"/ip\n") {
+			if used := parsersSame(t, parsersHost(t, tool), "192.0.2.11", argv...); !strings.Contains(used, binDir+"/ip\n") {
 				t.Errorf("it did not use ifkit's ip: %s", used)
 			}
 		})
