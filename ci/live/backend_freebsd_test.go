@@ -187,7 +187,7 @@ func TestBSDBackendChangesLinks(t *testing.T) {
 		w.apply(nil, core.AddLink{Kind: "veth", Name: "left", Up: true, Peer: &core.AddLink{Name: "right", HardwareAddr: "\x02\x00\x00\x00\x00\x02"}})
 		w.apply(nil, core.AddLink{Kind: "bridge", Name: "one"})
 		w.apply(nil, core.AddLink{Kind: "bridge", Name: "two"})
-		w.apply(nil, core.AddLink{Kind: "dummy", Name: "sink", Master: w.index("one")})
+		w.apply(nil, core.AddLink{Kind: "veth", Name: "sink", Peer: &core.AddLink{Name: "tap"}, Master: w.index("one")})
 		w.apply(nil, core.AddLink{Kind: "vlan", Name: "tagged", Parent: w.index("left"), MTU: 1400, Settings: core.Settings{{Name: "id", Number: 42}}})
 		w.shows("ifconfig tagged; ifconfig right; ifconfig one", "vlan: 42", "parent interface: left", "mtu 1400", "ether 02:00:00:00:00:02", "member: sink")
 
@@ -195,7 +195,7 @@ func TestBSDBackendChangesLinks(t *testing.T) {
 		w.apply(errors.ErrUnsupported, core.AddLink{Kind: "macvlan", Name: "no"})
 		w.apply(unix.EINVAL, core.AddLink{Kind: "veth", Name: "no", MTU: 1})
 		w.apply(errors.ErrUnsupported, core.SetLink{Index: w.index("sink"), Name: "no", QueueLength: core.Some[uint32](5)})
-		w.shows("echo $(ifconfig -l) .", "left right one two sink tagged .")
+		w.shows("echo $(ifconfig -l) .", "left right one two sink tap tagged .")
 
 		sink := w.index("sink")
 		w.apply(nil, core.SetLink{Index: sink, Name: "drain", Alias: core.Some("to the sea"), Master: core.Some(w.index("two")), Up: core.Some(true)})

@@ -18,7 +18,7 @@ import (
 var defaultCommands string
 
 func main() {
-	commands := flag.String("commands", "", "a `file` of listings to record in place of the usual ones, one a line")
+	commands := flag.String("commands", "", "a `file` of listings to record after the usual ones, one a line")
 	exchanges := flag.String("exchanges", "", "a `file` of writes to run and record; only in a jail or a throw-away VM")
 	flag.Parse()
 	if flag.NArg() != 1 {
@@ -49,14 +49,15 @@ func run(commandsFile, exchangesFile, dir string) error {
 	return recording.Save(dir)
 }
 
-// commandLines splits each line at blanks. There is no quoting.
+// commandLines splits each line of the text, and then of the file, at blanks.
+// There is no quoting.
 func commandLines(path, text string) (lines [][]string, err error) {
 	if path != "" {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			return nil, err
 		}
-		text = strings.TrimPrefix(string(data), "\ufeff")
+		text += strings.TrimPrefix(string(data), "\ufeff")
 	}
 	for line := range strings.Lines(text) {
 		if argv := strings.Fields(line); len(argv) > 0 && argv[0][0] != '#' {
