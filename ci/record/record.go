@@ -83,10 +83,13 @@ func readTables(kernel bsdkernel.Kernel) (recording *bsdreplay.Recording, clockO
 	if err != nil {
 		return nil, 0, err
 	}
-	const everything = ^core.LinkParts(0)
+	const everything = ^core.WithBriefDetails // which asks for less
 	ctx := context.Background()
-	err = errors.Join(
-		drain(host.Links(ctx, core.LinkFilter{With: everything})),
+	for link, linkErr := range host.Links(ctx, core.LinkFilter{With: everything}) {
+		// A listing of all links asks some questions only once.
+		err = errors.Join(err, linkErr, drain(host.Links(ctx, core.LinkFilter{Index: link.Index, With: everything})))
+	}
+	err = errors.Join(err,
 		drain(host.Addresses(ctx, core.AddressFilter{})),
 		drain(host.Addresses(ctx, core.AddressFilter{With: everything})),
 		drain(host.Routes(ctx, core.RouteFilter{})))
