@@ -103,6 +103,7 @@ func TestIPListsEveryStyle(t *testing.T) {
 	), "link", "address")
 	ipSame(t, h.env("COLORFGBG=15;0"), []string{"-c", "-br -c"}, "link", "address")
 	ipSame(t, h.asUser(), []string{"", "-d -s", "-j"}, "link", "address", "address show a0")
+	ipSame(t, h.viaLink(), ipPlain, "addr show primary a0", "addr show secondary a0", "--json addr", "-o addr", "-br -c addr", "-o link", "-d -s link")
 	ipSame(t, h.viaLink(), ipPlain, "a", "ad l", "a s", "addr lst", "l", "li sh", "l l", "link ls")
 	ipSame(t, h, []string{"-n far", "-netns far -j", "-n far -6"}, "link", "address")
 }

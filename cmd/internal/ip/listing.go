@@ -70,7 +70,7 @@ func (l *listing) parts() core.LinkParts {
 		parts |= core.WithStats
 	}
 	if l.style.linkCommand {
-		parts |= core.WithVirtualFunctions
+		parts |= core.WithVirtualFunctions | core.WithBriefDetails // FreeBSD's aliases
 	}
 	return parts
 }

@@ -30,6 +30,11 @@ func TestListingLeavesOutWhatFreeBSDLacks(t *testing.T) {
 	if diff := cmp.Diff(want, got.stdout); diff != "" || got.err != nil {
 		t.Errorf("error %v\n%s", got.err, diff)
 	}
+
+	snapshot.Links[0].State = core.LinkStateDown
+	if got := runIP(t, snapshot, "", "l"); !strings.Contains(got.stdout, "<NO-CARRIER,") {
+		t.Errorf("a running link with no carrier: %s", got.stdout)
+	}
 }
 
 func TestListingEscapesOnATerminal(t *testing.T) {
