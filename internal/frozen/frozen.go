@@ -4,6 +4,7 @@ package frozen
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"iter"
 	"slices"
 
@@ -18,7 +19,7 @@ func (b Backend) MainTable() uint32   { return b.Snapshot.MainTable }
 func (Backend) Close() error          { return nil }
 
 func (b Backend) NameSource() core.NameSource {
-	return core.NameSource{All: func(context.Context) iter.Seq2[core.LinkRef, error] {
+	return core.NameSource{ByName: b.byAltName, All: func(context.Context) iter.Seq2[core.LinkRef, error] {
 		return func(yield func(core.LinkRef, error) bool) {
 			for i := range b.Snapshot.Links {
 				if !yield(b.Snapshot.Links[i].Ref(), nil) {
@@ -27,6 +28,16 @@ func (b Backend) NameSource() core.NameSource {
 			}
 		}
 	}}
+}
+
+// byAltName is asked only for a name that All did not give.
+func (b Backend) byAltName(_ context.Context, name string) (core.LinkRef, error) {
+	for i := range b.Snapshot.Links {
+		if link := &b.Snapshot.Links[i]; slices.Contains(link.AltNames, name) {
+			return link.Ref(), nil
+		}
+	}
+	return core.LinkRef{}, fs.ErrNotExist
 }
 
 func (b Backend) Links(ctx context.Context, _ core.LinkFilter) iter.Seq2[core.Link, error] {
