@@ -1,6 +1,7 @@
 package freebsd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -53,10 +54,11 @@ func (b *Backend) newDetailReader(ctx context.Context, parts core.LinkParts) *de
 	r := &detailReader{backend: b, parts: parts, names: core.NewNames(b.NameSource()), plainMedia: map[string]bool{}}
 	r.labelled = parts&core.WithDetails != 0 && b.labelsInterfaces()
 	r.ask = wire.Inquiry{Layout: b.layout, Ioctl: b.ioctl, ZoneName: func(index int) string {
-		if link, err := r.names.ByIndex(ctx, index); err == nil {
-			return link.Name
+		link, err := r.names.ByIndex(ctx, index)
+		if !errors.Is(err, fs.ErrNotExist) {
+			r.ask.Err = cmp.Or(r.ask.Err, err)
 		}
-		return strconv.Itoa(index)
+		return cmp.Or(link.Name, strconv.Itoa(index))
 	}}
 	return r
 }
@@ -97,17 +99,19 @@ func (r *detailReader) read(ctx context.Context, link *core.Link, raw *wire.Inte
 	if link.Kind == "" && traits&isHardware == 0 && driver != "lo" {
 		link.Kind = driver
 	}
-	r.ask.Begin(link.Name)
+	if r.ask.Begin(link.Name); driver == "" {
+		r.ask.Unreadable("the driver's settings")
+	}
 	r.readBrief(link, raw.Type, traits)
 	if r.parts&core.WithDetails != 0 {
 		r.readCommon(link.Details, raw.Type, driver, traits)
-		err = errors.Join(r.readKind(ctx, link, driver), r.readMaster(ctx, link, raw.Type))
+		err = cmp.Or(r.readKind(ctx, link, driver), r.readMaster(ctx, link, raw.Type))
 	}
 	if r.parts&core.WithTransceiver != 0 && traits&isHardware != 0 {
 		r.ask.Transceiver()
 	}
 	link.Details.Omitted = r.ask.Omitted
-	return errors.Join(r.ask.Err, err)
+	return cmp.Or(r.ask.Err, err)
 }
 
 func (r *detailReader) readBrief(link *core.Link, t wire.InterfaceType, traits traits) {
@@ -228,6 +232,6 @@ func (b *Backend) addressCompleter(ctx context.Context, filter core.AddressFilte
 		if ask.Refusal != 0 && ask.Refusal != bsdkernel.ENXIO {
 			return ask.Refusal
 		}
-		return errors.Join(ask.Err, ctx.Err())
+		return cmp.Or(ask.Err, ctx.Err())
 	}
 }

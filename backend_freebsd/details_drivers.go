@@ -52,7 +52,7 @@ func (r *detailReader) driverOf(raw *wire.Interface) (string, error) {
 	const ctlNet, generic, perInterface, driverName = 4, 0, 2, 3
 	var buffer [64]byte
 	n, err := r.backend.sysctl([]int32{ctlNet, bsdkernel.AFLink, generic, perInterface, int32(raw.Index), driverName}, buffer[:])
-	if _, refused := err.(bsdkernel.Errno); refused {
+	if err == bsdkernel.ENOENT {
 		return "", nil
 	} else if err != nil {
 		return "", err

@@ -86,8 +86,8 @@ func (q *Inquiry) Omit(what string) {
 	q.Omitted += what
 }
 
-// unreadable reports a detail that this sort of interface must have.
-func (q *Inquiry) unreadable(what string) {
+// Unreadable reports a detail that this sort of interface must have.
+func (q *Inquiry) Unreadable(what string) {
 	q.Doubtful = true
 	q.Omit(what)
 }
@@ -118,12 +118,21 @@ func (q *Inquiry) send(call bsdkernel.Ioctl) bool {
 		return false
 	}
 	err := q.Ioctl(call)
-	if refusal, refused := err.(bsdkernel.Errno); refused {
+	if refusal, refused := err.(bsdkernel.Errno); refused && !isFault(refusal) {
 		q.Refusal, q.Doubtful = refusal, q.Doubtful || refusal == bsdkernel.ENXIO
 	} else {
 		q.Err = err
 	}
 	return err == nil
+}
+
+// isFault knows the errors that say nothing about the interface.
+func isFault(errno bsdkernel.Errno) bool {
+	switch errno {
+	case bsdkernel.EINTR, bsdkernel.EBADF, bsdkernel.ENOMEM, bsdkernel.EFAULT, bsdkernel.ENFILE, bsdkernel.EMFILE, bsdkernel.ENOBUFS:
+		return true
+	}
+	return false
 }
 
 // value returns what follows the name in the argument, or nil.

@@ -14,7 +14,7 @@ func (q *Inquiry) VLAN() (kind core.Settings, parent string) {
 	const size = bsdkernel.NameSize + 4
 	data := q.data(getVLAN, size)
 	if data == nil {
-		q.unreadable("VLAN settings")
+		q.Unreadable("VLAN settings")
 		return nil, ""
 	}
 	var protocol string
@@ -57,7 +57,7 @@ func (q *Inquiry) tunnelNumber(kind *core.Settings, name string, request uint8) 
 	if data := q.data(request, 4); data != nil {
 		*kind = append(*kind, number(name, q.Uint32(data)))
 	} else {
-		q.unreadable(name)
+		q.Unreadable(name)
 	}
 }
 
@@ -93,7 +93,7 @@ func (q *Inquiry) VXLAN(kind *core.Settings) {
 	const getConfig, size, localAt, remoteAt, noID = 0, 84, 4, 32, 1 << 24
 	data := q.driverData(getConfig, size)
 	if data == nil {
-		q.unreadable("VXLAN settings")
+		q.Unreadable("VXLAN settings")
 	}
 	if data == nil || q.Uint32(data) >= noID {
 		return
@@ -117,7 +117,7 @@ func (q *Inquiry) PFSync(kind *core.Settings) {
 	const size, peerAt = 28, bsdkernel.NameSize
 	data := q.data(getPFSync, size)
 	if data == nil {
-		q.unreadable("pfsync settings")
+		q.Unreadable("pfsync settings")
 		return
 	}
 	if link := q.cString(data[:peerAt]); link != "" {

@@ -10,12 +10,16 @@ import (
 
 // Description returns the operator's description.
 func (q *Inquiry) Description() string {
+	const noMessage = 83 // ENOMSG
 	p := q.PointerSize
 	for size := uint64(128); size <= maxBuffer; {
 		call := q.requestInto(getDescription, ifreq, valueAt+p, int(size))
 		q.PutUint(call.Arg[valueAt:], p, size)
 		if !q.send(call) {
-			return ""
+			if q.Refusal == noMessage {
+				return ""
+			}
+			break
 		}
 		needed := q.Uint(call.Arg[valueAt:], p)
 		if needed <= size {
@@ -23,7 +27,7 @@ func (q *Inquiry) Description() string {
 		}
 		size = max(needed, 2*size)
 	}
-	q.Omit("description")
+	q.Unreadable("description")
 	return ""
 }
 
@@ -32,6 +36,7 @@ func (q *Inquiry) Capabilities() (supported, enabled core.LinkCapabilities) {
 	const namedList = 1 << 17
 	value := q.value(getCapabilities, ifreq)
 	if value == nil {
+		q.Unreadable("capabilities")
 		return 0, 0
 	}
 	supported, enabled = core.LinkCapabilities(q.Uint32(value)), core.LinkCapabilities(q.Uint32(value[4:]))
@@ -84,7 +89,7 @@ func (q *Inquiry) Groups() (groups []string) {
 			break
 		}
 	}
-	q.unreadable("groups")
+	q.Unreadable("groups")
 	return nil
 }
 

@@ -22,7 +22,7 @@ func (q *Inquiry) Bridge() core.Settings {
 	for i, command := range [...]uint64{bridgeCacheSize, bridgeTimeout} {
 		data := q.driverData(command, 4)
 		if data == nil {
-			q.unreadable("bridge settings")
+			q.Unreadable("bridge settings")
 			return nil
 		}
 		cache[i] = q.Uint32(data)
@@ -30,7 +30,7 @@ func (q *Inquiry) Bridge() core.Settings {
 	// The kernel wants its own size from a 32-bit process too.
 	data := q.driverData(bridgeTree, 40+2*q.timeSize())
 	if data == nil {
-		q.unreadable("bridge settings")
+		q.Unreadable("bridge settings")
 		return nil
 	}
 	// An ID is a priority of 16 bits above a hardware address.
@@ -70,7 +70,7 @@ func (q *Inquiry) BridgeMembers() []core.LinkMember {
 			return members
 		}
 	}
-	q.unreadable("bridge members")
+	q.Unreadable("bridge members")
 	return nil
 }
 
@@ -115,7 +115,7 @@ func (q *Inquiry) Lagg() (kind core.Settings, members []core.LinkMember) {
 	call := q.requestInto(getLagg, bsdkernel.Padded(countAt+4+lacpSize, w), pointerAt, mostPorts*laggPortSize)
 	q.PutUint(call.Arg[sizeAt:], w, uint64(len(call.Buffer)))
 	if !q.send(call) {
-		q.unreadable("lagg settings")
+		q.Unreadable("lagg settings")
 		return nil, nil
 	}
 	protocol := q.word("lagg protocol", q.Uint32(call.Arg[valueAt:]), "none", "roundrobin", "failover", "loadbalance", "lacp", "broadcast")
@@ -146,7 +146,7 @@ func (q *Inquiry) appendLaggOptions(kind core.Settings) core.Settings {
 	}
 	value := q.value(getLaggOptions, valueAt+24)
 	if value == nil {
-		q.unreadable("lagg options")
+		q.Unreadable("lagg options")
 		return kind
 	}
 	return append(kind, number("lagg_flags", q.Uint32(value)), number("active_ports", q.Uint32(value[8:])),

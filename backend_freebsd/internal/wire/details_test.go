@@ -114,7 +114,7 @@ func FuzzIoctlAnswers(f *testing.F) {
 		calls := 0
 		q := newInquiry(inquiryABIs[int(abi)%len(inquiryABIs)], func(call bsdkernel.Ioctl) error {
 			if calls++; len(call.Buffer) > 64<<10 {
-				return bsdkernel.ENOMEM
+				return bsdkernel.ENOTTY
 			}
 			for i := range call.Arg[valueAt:] {
 				call.Arg[valueAt+i] = pattern[i%len(pattern)]

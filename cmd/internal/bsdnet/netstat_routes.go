@@ -52,8 +52,7 @@ func listRoutes(ctx context.Context, env *cli.Env, host *ifkit.Host, request net
 			t.title(table)
 			titled = true
 		}
-		t.route(ctx, &route)
-		if err := t.EndRow(); err != nil {
+		if err := t.route(ctx, &route); err != nil {
 			return err
 		}
 	}
@@ -125,17 +124,21 @@ func (t *routeTable) beginSection(family core.Family) {
 	t.Str(" Expire\n")
 }
 
-func (t *routeTable) route(ctx context.Context, route *core.Route) {
+func (t *routeTable) route(ctx context.Context, route *core.Route) error {
 	if family := core.FamilyOf(route.Destination.Addr()); family != t.section {
 		t.beginSection(family)
 	}
 	if route.Omitted != "" {
 		t.env.Omit(route.Omitted)
 	}
-	zone := destinationZone(ctx, t.links, route)
+	zone, err := destinationZone(ctx, t.links, route)
+	if err != nil {
+		return err
+	}
 	for n := range max(len(route.Multipath), 1) {
 		t.row(route, n, zone)
 	}
+	return t.EndRow()
 }
 
 // row takes what one column sticks out by from the next.

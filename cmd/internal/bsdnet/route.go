@@ -64,11 +64,15 @@ func Route(ctx context.Context, env *cli.Env, args []string) error {
 	if route.Omitted != "" {
 		env.Omit(route.Omitted)
 	}
+	zone, err := destinationZone(ctx, links, &route)
+	if err != nil {
+		return err
+	}
 	report := routeReport{printer: printer{env.Out}, numeric: request.numeric}
 	if !request.numeric {
 		report.names = lookUp(ctx, env, []netip.Addr{target.addr, route.Destination.Addr(), route.Gateway})
 	}
-	report.write(target, &route, destinationZone(ctx, links, &route), table)
+	report.write(target, &route, zone, table)
 	return nil
 }
 
@@ -141,8 +145,10 @@ func (r *routeRequest) target(ctx context.Context, env *cli.Env, links *core.Nam
 	}
 	t.addr = addr.WithZone("")
 	if addr.Zone() != "" {
-		if t.zone, err = links.ByName(ctx, addr.Zone()); err != nil || !scoped(t.addr) {
+		if t.zone, err = links.ByName(ctx, addr.Zone()); errors.Is(err, fs.ErrNotExist) || !scoped(t.addr) {
 			return t, cli.NotNative(r.destination)
+		} else if err != nil {
+			return t, err
 		}
 	}
 	if isNetwork && (!r.ipv6 || length != "128") {

@@ -3,6 +3,7 @@ package bsdnet
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"strconv"
 	"syscall"
 
@@ -86,18 +87,19 @@ func gatewayLink(route *core.Route, hop *core.NextHop) int {
 }
 
 // destinationZone names the link of a link-local destination.
-func destinationZone(ctx context.Context, links *core.Names, route *core.Route) string {
-	switch index := int(numberOf(route.Settings, "zone")); index {
+func destinationZone(ctx context.Context, links *core.Names, route *core.Route) (string, error) {
+	index := int(numberOf(route.Settings, "zone"))
+	switch index {
 	case 0:
-		return ""
+		return "", nil
 	case route.LinkIndex:
-		return route.LinkName
-	default:
-		if link, err := links.ByIndex(ctx, index); err == nil {
-			return link.Name
-		}
-		return strconv.Itoa(index)
+		return route.LinkName, nil
 	}
+	link, err := links.ByIndex(ctx, index)
+	if errors.Is(err, fs.ErrNotExist) {
+		return strconv.Itoa(index), nil
+	}
+	return link.Name, err
 }
 
 // noSuchFIB knows the kernel's answer to a table number that is too high.
