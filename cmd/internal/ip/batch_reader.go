@@ -40,6 +40,9 @@ func (s *session) readBatch(file string) ([]batchLine, error) {
 			p, err = s.parseLine(cursor, words)
 		}
 		if err != nil {
+			if _, malformed := errors.AsType[*cli.ExitError](err); malformed && strings.Contains(text, "\u00a0") {
+				err = errors.New("a no-break space (U+00A0) does not separate words: replace it with a space")
+			}
 			return nil, badLine(file, number, err)
 		}
 		commands = append(commands, batchLine{p, number})

@@ -35,6 +35,7 @@ func TestBatchWithABadLineRunsNothing(t *testing.T) {
 		"link set eth0 promisc on":        `"promisc" is not supported`,
 		"link set eth0 alias 'open":       "Unterminated quoted string",
 		`link set eth0 \`:                 "Missing continuation line",
+		"link\u00a0show":                  "no-break space",
 		"nothing":                         `Object "nothing" is unknown`,
 	} {
 		got := runIP(t, testSnapshot(), "link show\nlink set eth0 up\n"+bad+"\n", "-force", "-batch", "-")
