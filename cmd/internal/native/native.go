@@ -40,6 +40,9 @@ func Run(ctx context.Context, env *cli.Env, tools []cli.Tool, args []string) err
 	if fromTool, ok := errors.AsType[toolError](err); ok {
 		return fromTool.error
 	}
+	if err != nil && command == root { // a wrong flag before the command hides which was meant
+		command, _, _ = root.Find(args)
+	}
 	trouble := statusTrouble
 	if command.Name() == "check" {
 		trouble = statusCheckUnknown

@@ -172,6 +172,7 @@ func TestStatusesAndMessages(t *testing.T) {
 		{"check", 1, "gateway 198.51.100.9 on br0 is unreachable"},
 		{"check --prometheus", 0, "\nifkit_check_status 1\n"},
 		{"check --warning 101", 3, "from 1 to 100"},
+		{"--netns= check", 3, "it is empty"},
 		{"check --oops", 3, "unknown flag"},
 		{"diff " + linuxFile, 0, ""},
 		{"diff " + linuxFile + " " + freebsdFile, 1, "+ link     bridge0: "},
