@@ -59,7 +59,7 @@ type Link struct {
 	Stats   *LinkStats   `json:"stats,omitzero"`   // see [WithStats]
 	Details *LinkDetails `json:"details,omitzero"` // see [WithDetails]
 	// IPv6Stats counts only IPv6 packets, on Linux; see [WithIPv6Stats].
-	IPv6Stats *LinkStats `json:"-"`
+	IPv6Stats *LinkStats `json:"ipv6_stats,omitzero"`
 }
 
 // Ref returns what [Names] keeps of the link.

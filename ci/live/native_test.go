@@ -71,7 +71,7 @@ func TestEachDialectPrintsTheSameFromASnapshot(t *testing.T) {
 	h := nativeHost(t)
 	h.sh(t, nativeOddities)
 	lines := []string{
-		"ip a", "ip -j a", "ip -br a", "ip -o link", "ip -s link", "ip -s -s link", "ip -d link", "ip -d -j link", "ip -4 a s lan2",
+		"ip a", "ip -j a", "ip -br a", "ip -o link", "ip -s link", "ip -s -s link", "ip -d link", "ip -d -j link", "ip -4 a s lan2", "ip -6 -s a",
 		"ip neigh", "ip -j neigh", "ip neigh show proxy", "ip neigh show nud all", "ip route", "ip -6 route", "ip -j route", "ip -d route show table all",
 		"ndp -an", "if_inet6", "--style freebsd arp --libxo json -an", "--style linux arp -n", "--style linux route -n", "--style linux ifconfig -s",
 		"--style freebsd ifconfig -m -v", "--style freebsd ifconfig -l", "--style freebsd netstat -rnW",

@@ -87,6 +87,7 @@ func TestListings(t *testing.T) {
 	for _, c := range [][2]string{
 		{"links -o name", `a\xff\x1bb br0 eth0 lo vlan2 vlan10 vx0 網卡`},
 		{"links -o name vlan* upl*", "eth0 vlan2 vlan10"},
+		{"links -o name uplink", "eth0"},
 		{`links -o name a\xff\x1bb ?卡 v[!l]0`, `a\xff\x1bb vx0 網卡`},
 		{"links -o name nothing*", ""},
 		{"links -o NAME --state UP", "eth0 lo"},

@@ -131,7 +131,6 @@ func filled(suffix string) *core.Snapshot {
 
 func TestEveryFieldSurvives(t *testing.T) {
 	want := filled("\xff\x1b\"\\x41\ufffd")
-	want.Links[0].IPv6Stats = nil // a snapshot does not read them
 	if diff := difference(want, mustRead(t, written(t, want))); diff != "" {
 		t.Error(diff)
 	}
