@@ -213,7 +213,7 @@ func TestNettoolsLinkTypes(t *testing.T) {
 			if kind == "bond" {
 				h.sh(t, "ip link set far master x0")
 			}
-			for _, line := range nettoolsListings {
+			for _, line := range []string{"arp -an", "arp -n", "ifconfig -a", "netstat -ia"} {
 				h.sameAfter(t, func(r result) result {
 					// The real tool prints four bytes of its stack after GRE's address.
 					r.stdout = nettoolsLeftovers.ReplaceAllString(r.stdout, "$1")
