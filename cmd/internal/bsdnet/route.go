@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/cmd/internal/resolve"
 	"github.com/ifkit/ifkit/core"
@@ -177,29 +176,6 @@ func (r *routeRequest) resolve(ctx context.Context, env *cli.Env) (netip.Addr, e
 		return netip.Addr{}, cli.Exitf(statusOSError, "route: %s: Name does not resolve\n", r.destination)
 	}
 	return netip.Addr{}, badAddress(r.destination)
-}
-
-// findRoute asks the kernel, and reads the table only for an entry that a
-// longer one hides, such as a default route under 0.0.0.0/1.
-func findRoute(ctx context.Context, host *ifkit.Host, target routeTarget, table uint32) (core.Route, error) {
-	addr := target.addr
-	if target.length.Valid {
-		addr = netip.PrefixFrom(addr, target.length.Value).Masked().Addr()
-	}
-	route, err := host.RouteTo(ctx, core.RouteQuery{Destination: addr, OutLink: target.zone.Index, Table: core.Some(table), Entry: true})
-	switch length := route.Destination.Bits(); {
-	case err != nil, length == target.length.Or(length):
-		return route, err
-	case length < target.length.Value:
-		return route, fs.ErrNotExist
-	}
-	wanted := netip.PrefixFrom(addr, target.length.Value)
-	for route, err := range host.Routes(ctx, core.RouteFilter{Family: core.FamilyOf(addr), Table: core.Some(table)}) {
-		if err != nil || route.Destination == wanted && int(numberOf(route.Settings, "zone")) == target.zone.Index {
-			return route, err
-		}
-	}
-	return route, fs.ErrNotExist
 }
 
 type routeReport struct {
