@@ -35,6 +35,7 @@ func cases() []benchCase {
 		neighbourWrite("load-arp", "arp -f ETHERS", false, faster(3, "ip").at(50000)).against(system("ip -batch BATCH")),
 		neighbourWrite("flush", flushNeighbours, true, atMost(1, "ip").at(50000)),
 		{
+			// ifkit also lists the namespaces of processes, so no other lab may be running.
 			name: "all-netns", shape: lab.Namespaces, sizes: []int{200}, fixedSize: true, command: "addrs --all-netns", row: "2001:db8:",
 			peers: []contender{system("ip -all netns exec ip addr")}, targets: []target{faster(5, "ip").at(200)},
 		},
