@@ -20,8 +20,10 @@ import (
 type neighborDump struct {
 	tables [][]byte
 	now    bsdkernel.Clock
-	names  core.Names
-	young  map[int]youngLink
+	// names is by index, which has 16 bits. Filling a core.Names with every
+	// link would take a third of the listing's own time.
+	names []string
+	young map[int]youngLink
 }
 
 type youngLink struct {
@@ -51,19 +53,18 @@ func (b *Backend) listNeighbors(ctx context.Context, filter *core.NeighborFilter
 		for index, link := range dump.young {
 			earlier, seen := before.young[index]
 			if earlier != link {
-				dump.names.Delete(index)
+				dump.names[index] = ""
 			}
 			if seen && earlier.attached == link.attached && earlier.name != link.name {
 				doubt = core.ErrInterrupted // it may only have been renamed
 			}
 		}
 	}
-	var link core.LinkRef
 	err = b.eachNeighbor(ctx, dump, filter, func(n *core.Neighbor) error {
-		if n.LinkIndex != link.Index {
-			link, _ = dump.names.Cached(n.LinkIndex)
+		if n.LinkIndex < len(dump.names) {
+			n.LinkName = dump.names[n.LinkIndex]
 		}
-		if n.LinkName = link.Name; link.Name != "" && !yield(*n, nil) {
+		if n.LinkName != "" && !yield(*n, nil) {
 			return errStopped
 		}
 		return nil
@@ -112,14 +113,16 @@ func (b *Backend) dumpNeighbors(ctx context.Context, filter *core.NeighborFilter
 	var text wire.Strings
 	for _, index := range indexes {
 		err := b.eachInterface(ctx, interfaceQuery{index: index, family: bsdkernel.AFLink}, func(raw *wire.Interface) error {
-			ref := raw.Ref(&text)
-			dump.names.Put(ref)
+			if raw.Index >= len(dump.names) {
+				dump.names = append(dump.names, make([]string, 2*raw.Index-len(dump.names))...)
+			}
+			dump.names[raw.Index] = text.Copy(raw.Name)
 			// The kernel stamps a link by a clock that can be a tick behind.
 			if attached := b.layout.Epoch(raw); attached >= started.Uptime-1 {
 				if dump.young == nil {
 					dump.young = map[int]youngLink{}
 				}
-				dump.young[ref.Index] = youngLink{ref.Name, attached}
+				dump.young[raw.Index] = youngLink{dump.names[raw.Index], attached}
 			}
 			return nil
 		}, nil)

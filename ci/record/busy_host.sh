@@ -12,7 +12,8 @@ ifconfig epair0a inet6 2001:db8::1/64
 ifconfig epair0a inet6 2001:db8::2/64 deprecated
 ifconfig epair0b ether 02:00:00:00:00:0b up
 ifconfig vlan7 create vlan 7 vlandev epair0a inet 10.0.7.1/24 mtu 1400
-ifconfig bridge0 create ether 02:00:00:00:00:0c addm epair0b inet 10.0.8.1/24
+ifconfig bridge0 create ether 02:00:00:00:00:0c addm epair0b
+ifconfig bridge0 inet 10.0.8.1/24
 ifconfig tap0 create ether 02:00:00:00:00:0d
 ifconfig lagg0 create laggproto failover laggport tap0
 ifconfig gif0 create tunnel 192.0.2.1 192.0.2.99 inet 10.0.9.1/32 10.0.9.2

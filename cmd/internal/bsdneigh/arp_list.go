@@ -14,6 +14,7 @@ func (s *session) listARP(ctx context.Context, link core.LinkRef, host *entry) e
 	if host != nil {
 		filter.Within = only(host.Addr)
 	}
+	defer s.pauseCollector()()
 	p.openList("arp", "arp-cache")
 	if err := s.each(ctx, filter, p.arpRow); err != nil {
 		return err

@@ -16,6 +16,9 @@ func (s *session) listNDP(ctx context.Context, stamped bool, host *entry, interv
 	if host != nil {
 		filter.Within, filter.LinkIndex = only(host.Addr), host.LinkIndex
 	}
+	if interval == 0 {
+		defer s.pauseCollector()()
+	}
 	p := &s.out
 	if p.openList("ndp", "neighbor-cache"); !stamped {
 		p.literal(ndpHeader)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"runtime/debug"
 	"slices"
 
 	"github.com/ifkit/ifkit"
@@ -104,6 +105,17 @@ func (s *session) hostNames(ctx context.Context, addrs ...netip.Addr) map[netip.
 	// getnameinfo asks about neither kind.
 	addrs = slices.DeleteFunc(addrs, func(a netip.Addr) bool { return a.Is6() && (a.IsLinkLocalUnicast() || a.IsMulticast()) })
 	return resolve.Names(ctx, s.env.DNS, addrs)
+}
+
+// pauseCollector spares one numeric listing the garbage collection that its
+// dumps would start. That could free nothing, as rows allocate nothing.
+func (s *session) pauseCollector() (resume func()) {
+	if s.numeric {
+		if percent := debug.SetGCPercent(-1); percent >= 0 {
+			return func() { debug.SetGCPercent(percent) }
+		}
+	}
+	return func() {}
 }
 
 func only(addr netip.Addr) netip.Prefix { return netip.PrefixFrom(addr, addr.BitLen()) }
