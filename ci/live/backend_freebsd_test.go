@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/netip"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -76,9 +77,13 @@ func bsdOraclePrefix(a, mask route.Addr) netip.Prefix {
 }
 
 func TestBSDBackendAgreesWithXNetRoute(t *testing.T) {
+	if config, _ := unix.Sysctl("kern.conftxt"); strconv.IntSize == 32 && !strings.Contains(config, "machine") {
+		t.Skip("in a 32-bit program x/net/route takes the kernel's word size from kern.conftxt, which this kernel lacks")
+	}
 	for _, user := range []string{"root", "nobody"} {
 		t.Run(user, func(t *testing.T) {
 			h := newHost(t)
+			bsdTidy(t, h)
 			h.sh(t, quietHost, neighborHost, "route -q add 198.51.100.0/24 192.0.2.10", "route -q -6 add default fe80::9%epair0a",
 				"arp -s 192.0.2.5 2:0:0:0:0:5", "ndp -s fe80::5%epair0a 2:0:0:0:0:6")
 			if user != "root" {
@@ -178,6 +183,7 @@ func (w bsdWriter) index(name string) int {
 
 func bsdWrites(t *testing.T, setup string, body func(bsdWriter)) {
 	h := newHost(t)
+	bsdTidy(t, h)
 	h.sh(t, quietHost, setup)
 	h.inside(t, func() { body(bsdWriter{t, h, bsdOpen(t)}) })
 }
@@ -199,7 +205,7 @@ func TestBSDBackendChangesLinks(t *testing.T) {
 
 		sink := w.index("sink")
 		w.apply(nil, core.SetLink{Index: sink, Name: "drain", Alias: core.Some("to the sea"), Master: core.Some(w.index("two")), Up: core.Some(true)})
-		w.shows("ifconfig drain; ifconfig two", "drain: flags=8943<UP,", "description: to the sea", "member: drain")
+		w.shows("ifconfig drain; ifconfig two", "<UP,BROADCAST,RUNNING,PROMISC", "description: to the sea", "member: drain")
 		w.apply(nil, core.SetLink{Index: sink, Alias: core.Some(""), Master: core.Some(0), Up: core.Some(false)})
 		w.shows("ifconfig drain; ifconfig two; ifconfig one", "!<UP,", "!description", "!member")
 		w.apply(nil, core.DeleteLink{Index: sink})

@@ -15,9 +15,11 @@ ifconfig vlan7 create vlan 7 vlandev epair0a inet 10.0.7.1/24 mtu 1400
 ifconfig bridge0 create ether 02:00:00:00:00:0c addm epair0b
 ifconfig bridge0 inet 10.0.8.1/24
 ifconfig tap0 create ether 02:00:00:00:00:0d
-ifconfig lagg0 create laggproto failover laggport tap0
-ifconfig gif0 create tunnel 192.0.2.1 192.0.2.99 inet 10.0.9.1/32 10.0.9.2
-ifconfig tun0 create name tunnel
+ifconfig lagg0 create
+ifconfig lagg0 laggproto failover laggport tap0
+ifconfig gif0 create tunnel 192.0.2.1 192.0.2.99
+ifconfig gif0 inet 10.0.9.1/32 10.0.9.2
+ifconfig tun0 create name uplink
 route -q add default 192.0.2.254
 route -q add 10.20.0.0/16 192.0.2.9
 route -q add 10.20.0.0/16 10.0.7.9 -weight 3

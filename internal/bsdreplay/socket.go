@@ -110,7 +110,9 @@ func (k *Kernel) answer(request []byte, fib int32) ([]byte, error) {
 	longest := -1
 	for route := range k.messages(routes) {
 		if length := k.covers(route, request); length > longest {
-			best, longest = route, length
+			best, longest = bytes.Clone(route), length
+		} else if length == longest && best != nil { // a route of several next hops has no weight
+			clear(best[32+11*k.abi.WordSize:][:k.abi.WordSize])
 		}
 	}
 	if best == nil {
@@ -136,7 +138,8 @@ func (k *Kernel) asksTheSame(request, recorded []byte) bool {
 		return false
 	}
 	if request[typeAt] == typeGet {
-		return k.covers(recorded, request) >= 0
+		// For a published entry the kernel answers with another network's route.
+		return k.covers(recorded, request) >= 0 || k.abi.Uint32(request[flagsAt:])&flagAnnounce != 0
 	}
 	differing := k.abi.Uint32(request[flagsAt:]) ^ k.abi.Uint32(recorded[flagsAt:])
 	if differing&flagNeighbor != 0 || !bytes.Equal(k.routeAddress(request, slotDestination), k.routeAddress(recorded, slotDestination)) {
