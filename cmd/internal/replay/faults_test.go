@@ -141,7 +141,7 @@ func (s *faultySocket) Read(ctx context.Context, into []byte) (int, error) {
 func TestAFaultAtEveryPosition(t *testing.T) {
 	recording := load(t, "mixed")
 	for _, line := range []string{
-		"arp -an", "arp --libxo json -an", "arp -n -i tap0 -a", "arp -n 198.51.100.10", "ndp -an", "netstat -rn -4", "ifconfig -l",
+		"arp -an", "arp --libxo json -an", "arp -n -i tap0 -a", "arp -n 198.51.100.10", "ndp -an", "netstat -rn", "ifconfig -l",
 		"route -n get 10.20.1.1", "ip address", "ip route", "arp -S 10.1.44.3 02:00:00:00:00:05 temp", "arp -d 10.1.44.3",
 		"arp -n -d -a", "ndp -s fe80::61%tap0 02:00:00:00:06:61",
 	} {
