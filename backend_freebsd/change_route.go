@@ -48,7 +48,7 @@ func (x routeWriter) message(kind wire.Type, gateway wire.Sockaddr) wire.RouteMe
 
 // find returns the request that would add an existing next hop again: the one
 // through the gateway, or with nil the first. A route of one next hop is found
-// whatever the gateway.
+// whatever the gateway. The kernel does not tell the weight of one of several.
 func (x routeWriter) find(ctx context.Context, gateway wire.Sockaddr) (wire.RouteMessage, error) {
 	query := x.message(wire.TypeGet, gateway)
 	reply, err := x.get(ctx, &query)
@@ -56,7 +56,7 @@ func (x routeWriter) find(ctx context.Context, gateway wire.Sockaddr) (wire.Rout
 		return wire.RouteMessage{}, err
 	}
 	hop := x.message(wire.TypeAdd, slices.Clone(reply.Sockaddrs[wire.SlotGateway]))
-	hop.Index, hop.Flags, hop.MTU, hop.Weight, hop.Sets = reply.Index, reply.Flags&^wire.FlagDone, reply.MTU, reply.Weight, wire.SetsWeight
+	hop.Index, hop.Flags, hop.MTU, hop.Weight, hop.Sets = reply.Index, reply.Flags&^wire.FlagDone, reply.MTU, max(reply.Weight, 1), wire.SetsWeight
 	if hop.Flags&wire.FlagFixedMTU != 0 {
 		hop.Sets |= wire.SetsMTU
 	}
@@ -83,9 +83,6 @@ func (x routeWriter) removeAll(ctx context.Context) (removed []wire.RouteMessage
 
 func (x routeWriter) remove(gateway wire.Sockaddr) error {
 	request := x.message(wire.TypeDelete, gateway)
-	if gateway.Family() != bsdkernel.AFLink {
-		request.Flags = wire.FlagGateway // or the kernel does not compare it
-	}
 	return x.send(&request)
 }
 
