@@ -46,7 +46,7 @@ func TestIPStopsQuietlyAtAClosedPipe(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer writer.Close()
+	defer func() { _ = writer.Close() }()
 	if err := reader.Close(); err != nil {
 		t.Fatal(err)
 	}

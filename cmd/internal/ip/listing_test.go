@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -53,7 +54,7 @@ func TestListingEscapesOnATerminal(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := string(env.Out.Buf)
-		if strings.ContainsAny(got, "\x1b\u009b\u202e\xff") || !strings.Contains(got, `xff`) {
+		if strings.ContainsAny(got, "\x1b\u009b\u202e") || !utf8.ValidString(got) || !strings.Contains(got, `xff`) {
 			t.Errorf("ip %s: %q", command, got)
 		}
 	}
