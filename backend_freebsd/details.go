@@ -218,6 +218,7 @@ func (b *Backend) addressCompleter(ctx context.Context, filter core.AddressFilte
 	}
 	ask := wire.Inquiry{Layout: b.layout, Ioctl: b.ioctl}
 	return func(a *core.Address, raw *wire.InterfaceAddress) error {
+		a.Netmask = wire.MaskWithGaps(raw, a.Prefix.Addr())
 		if filter.With&core.WithStats != 0 {
 			a.Stats = b.layout.Stats(raw.Data)
 		}

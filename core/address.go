@@ -30,6 +30,10 @@ type Address struct {
 	ValidFor     Optional[time.Duration] `json:"valid_for,omitzero"`
 	PreferredFor Optional[time.Duration] `json:"preferred_for,omitzero"`
 
+	// Netmask is set for an IPv4 mask with gaps, which FreeBSD allows and Prefix
+	// cannot hold, when [AddressFilter.With] asks for details or counters.
+	Netmask netip.Addr `json:"netmask,omitzero"`
+
 	// Stats is set by a system that counts packets for each address, when
 	// [AddressFilter.With] asks for it.
 	Stats *LinkStats `json:"stats,omitzero"`

@@ -69,6 +69,17 @@ func TestRequestSizes(t *testing.T) {
 	}
 }
 
+func TestMaskWithGaps(t *testing.T) {
+	for field, want := range map[string]netip.Addr{
+		"": {}, "\x06\x00\x00\x00\xff\xf0": {}, "\x07\x00\x00\x00\xff\x00\xff": netip.MustParseAddr("255.0.255.0"),
+	} {
+		raw := InterfaceAddress{Sockaddrs: Sockaddrs{SlotNetmask: Sockaddr(field)}}
+		if got := MaskWithGaps(&raw, netip.MustParseAddr("10.1.1.1")); got != want {
+			t.Errorf("%q is %v, not %v", field, got, want)
+		}
+	}
+}
+
 func TestMediaWords(t *testing.T) {
 	for word, want := range map[uint32]core.Medium{
 		0x00000020: {Type: "Ethernet", Subtype: "autoselect"},

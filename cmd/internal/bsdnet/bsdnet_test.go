@@ -95,6 +95,18 @@ eth0      - 169.254.0.0/1 169.254.0.2              -     -     -        -     - 
 `)
 }
 
+func TestANetmaskWithGaps(t *testing.T) {
+	host := &core.Snapshot{
+		Links:     []core.Link{{Index: 1, Name: "em0", Flags: core.LinkUp}},
+		Addresses: []core.Address{{LinkIndex: 1, Prefix: netip.MustParsePrefix("10.1.1.1/8"), Netmask: netip.MustParseAddr("255.0.255.0")}},
+	}
+	for line, want := range map[string]string{"ifconfig": "\tinet 10.1.1.1 netmask 0xff00ff00\n", "netstat -in4": " 10.0.1.0&0xff 10.1.1.1 "} {
+		if got := runOn(host, false, strings.Fields(line)...).stdout; !strings.Contains(got, want) {
+			t.Errorf("%s: no %q in:\n%s", line, want, got)
+		}
+	}
+}
+
 func TestNames(t *testing.T) {
 	for line, want := range map[string]string{
 		"netstat -r":          "default            a-router-with-a-lo UGS        eth0\n",

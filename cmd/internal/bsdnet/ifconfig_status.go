@@ -1,7 +1,7 @@
 package bsdnet
 
 import (
-	"encoding/binary"
+	"math/bits"
 	"slices"
 	"strings"
 	"time"
@@ -151,16 +151,19 @@ func (p *ifconfigPrinter) address(link *core.Link, a *core.Address) {
 }
 
 func (p *ifconfigPrinter) network4(a *core.Address) {
+	mask := maskOf(a.Prefix)
+	if a.Netmask.Is4() {
+		mask = a.Netmask
+	}
 	switch {
 	case p.cidr4:
-		p.number("/", uint64(a.Prefix.Bits()))
+		p.number("/", uint64(32-bits.TrailingZeros32(number4(mask))))
 	case p.dottedMask:
 		p.Str(" netmask ")
-		p.Addr(maskOf(a.Prefix))
+		p.Addr(mask)
 	default:
-		mask := maskOf(a.Prefix).As4()
 		p.Str(" netmask 0x")
-		p.Hex(uint64(binary.BigEndian.Uint32(mask[:])), 1)
+		p.Hex(uint64(number4(mask)), 1)
 	}
 	if a.Broadcast.IsValid() && !a.Broadcast.IsUnspecified() {
 		p.Str(" broadcast ")

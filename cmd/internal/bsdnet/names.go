@@ -2,7 +2,6 @@ package bsdnet
 
 import (
 	"context"
-	"encoding/binary"
 	"net/netip"
 	"os"
 	"strconv"
@@ -84,8 +83,7 @@ func (n *hostNames) networkName(prefix netip.Prefix) string {
 	if !prefix.Addr().Is4() {
 		return n.hosts[prefix.Addr()]
 	}
-	octets := prefix.Addr().As4()
-	number := binary.BigEndian.Uint32(octets[:])
+	number := number4(prefix.Addr())
 	if number == 0 {
 		return ""
 	}

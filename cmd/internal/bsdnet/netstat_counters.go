@@ -132,7 +132,17 @@ func (t *counterTable) linkRow(link *core.Link) {
 func (t *counterTable) addressRow(link *core.Link, a *core.Address) {
 	t.beginRow(link, 0)
 	start := t.Mark()
-	t.names.writeNetwork(t.printer, a.Prefix, link.Name)
+	if a.Netmask.Is4() && a.Prefix.Addr().Is4() {
+		addr, mask := a.Prefix.Addr().As4(), a.Netmask.As4()
+		for i := range addr {
+			addr[i] &= mask[i]
+		}
+		t.Addr(netip.AddrFrom4(addr))
+		t.Str("&0x")
+		t.Hex(uint64(number4(a.Netmask)), 1)
+	} else {
+		t.names.writeNetwork(t.printer, a.Prefix, link.Name)
+	}
 	t.endColumn(start, t.networkWidth, !t.wide)
 	start = t.Mark()
 	t.names.writeHost(t.printer, a.Prefix.Addr(), link.Name)

@@ -1,6 +1,7 @@
 package bsdnet
 
 import (
+	"encoding/binary"
 	"net/netip"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
@@ -101,6 +102,12 @@ func maskOf(prefix netip.Prefix) netip.Addr {
 		ones = netip.AddrFrom16([16]byte{255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255})
 	}
 	return netip.PrefixFrom(ones, prefix.Bits()).Masked().Addr()
+}
+
+// number4 returns an IPv4 address as a number.
+func number4(addr netip.Addr) uint32 {
+	octets := addr.As4()
+	return binary.BigEndian.Uint32(octets[:])
 }
 
 // hardwareAddr leaves out the zeros that Linux gives a loopback.
