@@ -7,15 +7,14 @@ import (
 )
 
 const (
-	nativeOddities = `ifconfig bridge create name br0 addm lan10
-ifconfig vlan create vlan 2 vlandev lan2 name "$(printf 'a\377\033\\x41')" inet 198.51.100.1/24
+	nativeOddities = `ifconfig $(ifconfig bridge create) addm lan10
+v=$(ifconfig vlan create); ifconfig $v vlan 2 vlandev lan2; ifconfig $v inet 198.51.100.1/24; ifconfig $v name "$(printf 'a\377\033\\x41')"
 ifconfig lan2 inet6 fe80::2/64 alias; ifconfig lan2 inet6 2001:db8::3/64 vltime 3600 pltime 1800 alias
 arp -s 192.0.2.77 02:00:00:00:01:77 pub; arp -s 192.0.2.5 02:00:00:00:01:05 temp
 route add 10.0.0.0/8 192.0.2.1; route add 10.0.0.0/8 192.0.2.5; route add 10.9.0.0/16 127.0.0.1 -blackhole`
 	nativeChanges = `ifconfig lan10 mtu 1400; arp -S 192.0.2.1 02:00:00:00:01:02; arp -s 192.0.2.8 02:00:00:00:01:08`
-	// An address on two links of one network fails detection only if they are joined, as an epair's ends are.
-	nativeFaults = `sysctl net.inet6.ip6.dad_count=1; ifconfig lan10 inet6 2001:db8::2/64 -ifdisabled
-ifconfig lan10 inet 192.0.2.2/25; sleep 3; ifconfig lan2 down`
+	nativeFaults  = `ifconfig lan2 inet6 fe80::9/64 alias; sysctl net.inet6.ip6.dad_count=1; ifconfig lan10 inet6 fe80::9/64 -ifdisabled
+sleep 3; arp -d 192.0.2.1; ping -n -c 1 -t 1 192.0.2.1 || true`
 )
 
 func nativeHost(t *testing.T) *host {

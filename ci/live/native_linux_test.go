@@ -17,8 +17,8 @@ ip route add 10.0.0.0/8 nexthop via 192.0.2.1 weight 2 nexthop via 192.0.2.5; ip
 ip route add 172.16.0.0/12 via inet6 2001:db8::1 dev lan2 table 7 mtu 1400`
 	nativeChanges = `ip link set lan10 mtu 1400
 ip neigh replace 192.0.2.1 lladdr 02:00:00:00:01:02 dev lan2; ip neigh add 192.0.2.8 lladdr 02:00:00:00:01:08 dev lan2`
-	nativeFaults = `echo 1 >/proc/sys/net/ipv6/conf/lan10/accept_dad; ip address add 2001:db8::2/64 dev lan10
-ip address add 192.0.2.2/24 dev lan10; ip neigh del 192.0.2.1 dev lan2; ip neigh add 192.0.2.1 dev lan2 use`
+	nativeFaults = `ip address add fe80::9/64 dev lan2 nodad; echo 1 >/proc/sys/net/ipv6/conf/lan10/accept_dad; ip address add fe80::9/64 dev lan10
+ip neigh del 192.0.2.1 dev lan2; ip neigh add 192.0.2.1 dev lan2 use`
 )
 
 func nativeHost(t *testing.T) *host {
@@ -69,6 +69,14 @@ ip link add v1 type veth peer name box netns $pid
 	r := nativeAlone(t, h, "setpriv --reuid 65534 --regid 65534 --clear-groups ifkit links --all-netns"+columns)
 	if r.status != 2 || !strings.Contains(r.stdout, "self,v0,") || !strings.Contains(r.stderr, "4 of 5 namespaces are not shown") {
 		t.Errorf("without root: %+v", r)
+	}
+}
+
+func TestNativeCheckFindsAnAddressOnTwoLinks(t *testing.T) {
+	h := nativeHost(t)
+	h.batch(t, "address add 192.0.2.2/24 dev lan10")
+	if r := h.ifkit(t, "check"); r.status != 1 || !strings.Contains(r.stdout, "192.0.2.2 is on both") {
+		t.Errorf("got %+v", r)
 	}
 }
 
