@@ -1,7 +1,7 @@
 package multicall
 
 import (
-	"debug/buildinfo"
+	"bytes"
 	"errors"
 	"fmt"
 	"os"
@@ -50,8 +50,10 @@ func findSystemTool(dirs []string, name string) (string, error) {
 
 // isIfkit knows a copy or another version too, which would hand the command back.
 func isIfkit(path string) bool {
-	info, err := buildinfo.ReadFile(path)
-	return err == nil && strings.HasPrefix(info.Path, "github.com/ifkit/ifkit/")
+	// Every Go program names its packages. Package debug/buildinfo would find
+	// that too, but its initialisers would slow every start.
+	program, err := os.ReadFile(path)
+	return err == nil && bytes.Contains(program, []byte("github.com/ifkit/ifkit/cmd/multicall"))
 }
 
 // refill puts what was read from a pipe back behind the same descriptor.
