@@ -24,7 +24,7 @@ func (b *Backend) Addresses(ctx context.Context, filter core.AddressFilter) iter
 		header.Index = uint32(filter.LinkIndex)
 	}
 	rows := list(ctx, b, "list addresses", newRequest(unix.RTM_GETADDR, unix.NLM_F_DUMP, header), (*wire.Decoder).Address)
-	if filter.With&core.WithDetails != 0 && b.listOrder != nil {
+	if filter.With&core.WithListOrder != 0 && b.listOrder != nil {
 		return withListOrder(rows, func() listOrder { return b.listOrder(ctx, filter.LinkIndex) })
 	}
 	return rows

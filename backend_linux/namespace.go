@@ -37,8 +37,8 @@ func (ns *namespace) close() error { return unix.Close(ns.fd) }
 
 // within returns the descriptor that open makes in the namespace.
 func (ns *namespace) within(open func() (int, error)) (fd int, err error) {
-	runtime.LockOSThread()
-	defer runtime.UnlockOSThread()
+	// The goroutine may move between these two calls only if it is not locked,
+	// and all unlocked threads share a namespace. Locking would start a thread.
 	var current unix.Stat_t
 	if unix.Stat(threadNamespace, &current) == nil && current.Dev == ns.identity.Dev && current.Ino == ns.identity.Ino {
 		return open()

@@ -21,7 +21,7 @@ type Address struct {
 	VirtualHost uint8  `json:"virtual_host,omitzero"`
 	Metric      uint32 `json:"metric,omitzero"`
 	// ListOrder is an IPv6 address's line in Linux's /proc/net/if_inet6, whose
-	// order ifconfig keeps, or 0. It is read only for [WithDetails], and not
+	// order ifconfig keeps, or 0. It is read only for [WithListOrder], and not
 	// for a link's only address when that link alone is listed.
 	ListOrder uint32 `json:"list_order,omitzero"`
 
@@ -48,9 +48,9 @@ type AddressFilter struct {
 	// FlagsSet must all be set, and FlagsClear all clear.
 	FlagsSet, FlagsClear AddressFlags
 
-	// With asks for counters ([WithStats]), and with [WithDetails] for
-	// [Address.ListOrder] and the IPv6 flags and lifetimes that cost FreeBSD a
-	// request for each address.
+	// With asks for counters ([WithStats]), for [WithListOrder], and with
+	// [WithDetails] for the IPv6 flags and lifetimes that cost FreeBSD a request
+	// for each address.
 	With LinkParts
 }
 

@@ -108,6 +108,7 @@ const (
 	WithDetails
 	WithNamespaceNames
 	WithVirtualFunctions
+	WithListOrder
 	// WithIPv6Stats includes the two parts that the kernel sends it with.
 	WithIPv6Stats LinkParts = 1<<iota | WithStats | WithDetails
 )

@@ -49,7 +49,7 @@ func (a *app) takeSnapshot(ctx context.Context, objects core.Objects) (*core.Sna
 	}
 	parts := core.WithStats | core.WithNamespaceNames | core.WithVirtualFunctions
 	if a.hasDetails(ctx, host) {
-		parts |= core.WithDetails | core.WithIPv6Stats | core.WithTransceiver
+		parts |= core.WithDetails | core.WithListOrder | core.WithIPv6Stats | core.WithTransceiver
 	}
 	snapshot, err := host.Snapshot(ctx, core.SnapshotOptions{Objects: objects, With: parts})
 	if err != nil {

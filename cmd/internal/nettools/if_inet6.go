@@ -21,7 +21,7 @@ func IfInet6(ctx context.Context, env *cli.Env, args []string) error {
 	}
 	var addresses []core.Address
 	var listErr error
-	for a, err := range host.Addresses(ctx, core.AddressFilter{Family: core.IPv6, With: core.WithDetails}) {
+	for a, err := range host.Addresses(ctx, core.AddressFilter{Family: core.IPv6, With: core.WithDetails | core.WithListOrder}) {
 		// An address with no link's name has vanished with its link.
 		if listErr = err; err == nil && a.LinkName != "" {
 			addresses = append(addresses, a)

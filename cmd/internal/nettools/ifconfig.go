@@ -82,7 +82,7 @@ func (l interfaceListing) read(ctx context.Context, env *cli.Env, name string) (
 	if err != nil {
 		return nil, err
 	}
-	filter, addresses := core.LinkFilter{Name: name, With: core.WithStats | core.WithDetails}, core.AddressFilter{With: core.WithDetails}
+	filter, addresses := core.LinkFilter{Name: name, With: core.WithStats | core.WithDetails}, core.AddressFilter{With: core.WithListOrder}
 	if l.short {
 		filter.With, addresses = core.WithStats, core.AddressFilter{Family: core.IPv4}
 	}
