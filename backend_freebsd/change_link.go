@@ -130,9 +130,10 @@ func (w *writer) setBridge(ctx context.Context, name, bridge string) error {
 			return nil
 		}
 		err := w.bridgeCommand(string(link.Name), deleteMember, name)
-		if err == nil {
+		switch err {
+		case nil:
 			former = string(link.Name)
-		} else if err == bsdkernel.ENOENT || err == bsdkernel.ENXIO {
+		case bsdkernel.ENOENT, bsdkernel.ENXIO:
 			return nil
 		}
 		return err

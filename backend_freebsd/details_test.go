@@ -125,11 +125,12 @@ func TestALinkThatChangesUnderItsIoctls(t *testing.T) {
 		list := func(change func([]byte) []byte) map[string]core.Link {
 			left := answered
 			return linksByName(t, ioctlHook{withLinkChanged{kernel, all[victim].Index, change}, func(call bsdkernel.Ioctl, _ uint8, name string) error {
-				if name == victim {
+				switch name {
+				case victim:
 					if left--; left < 0 {
 						return bsdkernel.ENXIO
 					}
-				} else if name == newName {
+				case newName:
 					copy(call.Arg, victim)
 				}
 				return kernel.Ioctl(call)

@@ -117,7 +117,9 @@ func TestBSDARPWhileEntriesAreAdded(t *testing.T) {
 			partial++
 		}
 	}
-	wait()
+	if err := wait(); err != nil {
+		t.Errorf("arp -f: %v", err)
+	}
 	if partial == 0 {
 		t.Error("no listing ran while the table grew")
 	}

@@ -1,21 +1,8 @@
 package live
 
-import "testing"
-
 const (
 	// quietHost keeps new interfaces from making addresses and traffic of their own.
 	quietHost    = "sysctl net.inet6.ip6.auto_linklocal=0 net.inet6.ip6.dad_count=0"
 	defaultState = `arp -an | sed -E 's/expires in [0-9]+/expires in N/'
 ndp -an | sed -E 's/ [0-9][0-9dhms]*s +/ N /'`
 )
-
-// needLinkType skips the test on a kernel that cannot clone such an interface.
-func needLinkType(t testing.TB, kind string) {
-	t.Helper()
-	if insideAsUser() {
-		return
-	}
-	if r := scratchHost(t).real(t, "ifconfig", kind, "create"); r.status != 0 {
-		t.Skipf("this kernel lacks interfaces of type %s: %s", kind, r.stderr)
-	}
-}

@@ -68,10 +68,6 @@ func scratchHost(t testing.TB) *host {
 	return &host{lab: l}
 }
 
-// insideAsUser reports whether this process is inside a host without root, and
-// so cannot probe the kernel as its parent did.
-func insideAsUser() bool { return os.Getenv(insideVariable) != "" && os.Getuid() != 0 }
-
 // alreadySetUp reports whether the parent process has done this step.
 func (h *host) alreadySetUp() bool { return h.lab == nil && !insideBody.Load() }
 

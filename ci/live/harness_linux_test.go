@@ -1,6 +1,7 @@
 package live
 
 import (
+	"os"
 	"strings"
 	"sync"
 	"testing"
@@ -69,3 +70,7 @@ func needLinkType(t testing.TB, kind string) {
 		t.Skipf("this kernel lacks links of type %s; the Linux VM has them", kind)
 	}
 }
+
+// insideAsUser reports whether this process is inside a host without root, and
+// so cannot probe the kernel as its parent did.
+func insideAsUser() bool { return os.Getenv(insideVariable) != "" && os.Getuid() != 0 }

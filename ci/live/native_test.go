@@ -117,8 +117,8 @@ func TestDiffAndWatchTellOfAMovedAddress(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		t.Cleanup(func() { read.Close() })
-		defer write.Close()
+		t.Cleanup(func() { _ = read.Close() })
+		defer func() { _ = write.Close() }()
 		cmd := h.ifkitCommand(ctx, append([]string{"watch"}, args...)...)
 		cmd.Stdout = write
 		h.start(t, cmd)

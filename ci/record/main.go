@@ -41,7 +41,7 @@ func run(commandsFile, exchangesFile, dir string) error {
 	if err := errors.Join(commandsErr, exchangesErr, kernelErr); err != nil {
 		return err
 	}
-	defer kernel.Close()
+	defer func() { _ = kernel.Close() }()
 	recording, err := record(kernel, commands, exchanges)
 	if err != nil {
 		return err

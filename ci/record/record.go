@@ -147,7 +147,7 @@ func runListening(kernel bsdkernel.Kernel, argv []string) (bsdreplay.Command, er
 	if err != nil {
 		return bsdreplay.Command{}, err
 	}
-	defer socket.Close()
+	defer func() { _ = socket.Close() }()
 	command, err := runTool(kernel, argv)
 	buffer := make([]byte, 64<<10)
 	for err == nil {

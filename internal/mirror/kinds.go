@@ -9,26 +9,27 @@ import (
 	"github.com/ifkit/ifkit/internal/backend"
 )
 
-// kind is what differs between the four kinds of row.
+// kind is what differs between the four kinds of row. Its methods are exported
+// because the "unused" linter cannot follow calls through a generic interface.
 type kind[T row] interface {
-	key(*T) key
-	// same reports whether two rows with one key are versions of one object.
-	same(a, b *T) bool
-	// soleLink is a link that every version of the row refers to, or 0.
-	soleLink(*T) int
-	// links returns the links that a row refers to.
-	links(*T) []int
-	// named returns the row as it reads with the links that lookup finds: itself
+	Key(*T) key
+	// Same reports whether two rows with one key are versions of one object.
+	Same(a, b *T) bool
+	// SoleLink is a link that every version of the row refers to, or 0.
+	SoleLink(*T) int
+	// Links returns the links that a row refers to.
+	Links(*T) []int
+	// Named returns the row as it reads with the links that lookup finds: itself
 	// or a copy. It returns nil if the row cannot exist without one it lacks.
-	named(r *T, lookup func(int) *core.Link) *T
+	Named(r *T, lookup func(int) *core.Link) *T
 
-	// linkName is the name that the row came with for its soleLink, if any.
-	linkName(*T) string
+	// LinkName is the name that the row came with for its SoleLink, if any.
+	LinkName(*T) string
 
 	// A table that comes in pages is read in sections, each of which is one dump.
-	sections() int
-	section(*T) int
-	dump(ctx context.Context, b backend.Backend, section, link int, with core.LinkParts) iter.Seq2[T, error]
+	Sections() int
+	Section(*T) int
+	Dump(ctx context.Context, b backend.Backend, section, link int, with core.LinkParts) iter.Seq2[T, error]
 }
 
 const (
@@ -57,16 +58,16 @@ func nonZero(links ...int) []int {
 // uniqueKeys is part of each kind whose rows have a key to themselves.
 type uniqueKeys[T row] struct{}
 
-func (uniqueKeys[T]) same(_, _ *T) bool { return true }
+func (uniqueKeys[T]) Same(_, _ *T) bool { return true }
 
 type linkKind struct{ uniqueKeys[core.Link] }
 
-func (linkKind) key(l *core.Link) key       { return key{scope: uint32(l.Index)} }
-func (linkKind) links(l *core.Link) []int   { return nonZero(localParent(l), l.Master) }
-func (linkKind) soleLink(*core.Link) int    { return 0 }
-func (linkKind) linkName(*core.Link) string { return "" }
-func (linkKind) sections() int              { return 1 }
-func (linkKind) section(*core.Link) int     { return 0 }
+func (linkKind) Key(l *core.Link) key       { return key{scope: uint32(l.Index)} }
+func (linkKind) Links(l *core.Link) []int   { return nonZero(localParent(l), l.Master) }
+func (linkKind) SoleLink(*core.Link) int    { return 0 }
+func (linkKind) LinkName(*core.Link) string { return "" }
+func (linkKind) Sections() int              { return 1 }
+func (linkKind) Section(*core.Link) int     { return 0 }
 
 func localParent(l *core.Link) int {
 	if l.ParentNamespaceID.Valid {
@@ -75,8 +76,8 @@ func localParent(l *core.Link) int {
 	return l.Parent.Value
 }
 
-// named keeps a link whose relative is missing: a tunnel outlives its parent.
-func (linkKind) named(l *core.Link, lookup func(int) *core.Link) *core.Link {
+// Named keeps a link whose relative is missing: a tunnel outlives its parent.
+func (linkKind) Named(l *core.Link, lookup func(int) *core.Link) *core.Link {
 	parentName, parentDown, masterName := l.ParentName, l.ParentDown, l.MasterName
 	if parent := lookup(localParent(l)); parent != nil {
 		parentName, parentDown = parent.Name, parent.Flags&core.LinkUp == 0
@@ -92,15 +93,15 @@ func (linkKind) named(l *core.Link, lookup func(int) *core.Link) *core.Link {
 	return &named
 }
 
-func (linkKind) dump(ctx context.Context, b backend.Backend, _, link int, with core.LinkParts) iter.Seq2[core.Link, error] {
+func (linkKind) Dump(ctx context.Context, b backend.Backend, _, link int, with core.LinkParts) iter.Seq2[core.Link, error] {
 	return b.Links(ctx, core.LinkFilter{Index: link, With: with})
 }
 
 type addressKind struct{ uniqueKeys[core.Address] }
 
-// key has what tells two addresses of a link apart. An IPv4 address may be
+// Key has what tells two addresses of a link apart. An IPv4 address may be
 // there with several lengths and peers.
-func (addressKind) key(a *core.Address) key {
+func (addressKind) Key(a *core.Address) key {
 	k := key{scope: uint32(a.LinkIndex), addr: a.Prefix.Addr()}
 	if k.addr.Is4() {
 		k.bits, k.other = uint8(a.Prefix.Bits()), a.Peer
@@ -108,16 +109,16 @@ func (addressKind) key(a *core.Address) key {
 	return k
 }
 
-func (addressKind) links(a *core.Address) []int     { return []int{a.LinkIndex} }
-func (addressKind) soleLink(a *core.Address) int    { return a.LinkIndex }
-func (addressKind) linkName(a *core.Address) string { return a.LinkName }
-func (addressKind) sections() int                   { return 2 }
+func (addressKind) Links(a *core.Address) []int     { return []int{a.LinkIndex} }
+func (addressKind) SoleLink(a *core.Address) int    { return a.LinkIndex }
+func (addressKind) LinkName(a *core.Address) string { return a.LinkName }
+func (addressKind) Sections() int                   { return 2 }
 
-func (addressKind) section(a *core.Address) int {
+func (addressKind) Section(a *core.Address) int {
 	return sectionOfFamily(core.FamilyOf(a.Prefix.Addr()))
 }
 
-func (addressKind) named(a *core.Address, lookup func(int) *core.Link) *core.Address {
+func (addressKind) Named(a *core.Address, lookup func(int) *core.Link) *core.Address {
 	link := lookup(a.LinkIndex)
 	if link == nil {
 		return nil
@@ -130,13 +131,13 @@ func (addressKind) named(a *core.Address, lookup func(int) *core.Link) *core.Add
 	return &named
 }
 
-func (addressKind) dump(ctx context.Context, b backend.Backend, section, link int, with core.LinkParts) iter.Seq2[core.Address, error] {
+func (addressKind) Dump(ctx context.Context, b backend.Backend, section, link int, with core.LinkParts) iter.Seq2[core.Address, error] {
 	return b.Addresses(ctx, core.AddressFilter{Family: familyOfSection(section), LinkIndex: link, With: with})
 }
 
 type neighborKind struct{ uniqueKeys[core.Neighbor] }
 
-func (neighborKind) key(n *core.Neighbor) key {
+func (neighborKind) Key(n *core.Neighbor) key {
 	k := key{scope: uint32(n.LinkIndex), addr: n.Addr}
 	if n.Flags&core.NeighborProxy != 0 {
 		k.variant = 1
@@ -144,16 +145,16 @@ func (neighborKind) key(n *core.Neighbor) key {
 	return k
 }
 
-func (neighborKind) links(n *core.Neighbor) []int     { return nonZero(n.LinkIndex) }
-func (neighborKind) soleLink(n *core.Neighbor) int    { return n.LinkIndex }
-func (neighborKind) linkName(n *core.Neighbor) string { return n.LinkName }
-func (neighborKind) sections() int                    { return 4 }
+func (neighborKind) Links(n *core.Neighbor) []int     { return nonZero(n.LinkIndex) }
+func (neighborKind) SoleLink(n *core.Neighbor) int    { return n.LinkIndex }
+func (neighborKind) LinkName(n *core.Neighbor) string { return n.LinkName }
+func (neighborKind) Sections() int                    { return 4 }
 
-func (k neighborKind) section(n *core.Neighbor) int {
-	return 2*int(k.key(n).variant) + sectionOfFamily(core.FamilyOf(n.Addr))
+func (k neighborKind) Section(n *core.Neighbor) int {
+	return 2*int(k.Key(n).variant) + sectionOfFamily(core.FamilyOf(n.Addr))
 }
 
-func (neighborKind) named(n *core.Neighbor, lookup func(int) *core.Link) *core.Neighbor {
+func (neighborKind) Named(n *core.Neighbor, lookup func(int) *core.Link) *core.Neighbor {
 	if n.LinkIndex == 0 {
 		return n
 	}
@@ -169,7 +170,7 @@ func (neighborKind) named(n *core.Neighbor, lookup func(int) *core.Link) *core.N
 	return &named
 }
 
-func (neighborKind) dump(ctx context.Context, b backend.Backend, section, link int, _ core.LinkParts) iter.Seq2[core.Neighbor, error] {
+func (neighborKind) Dump(ctx context.Context, b backend.Backend, section, link int, _ core.LinkParts) iter.Seq2[core.Neighbor, error] {
 	proxy := core.Optional[bool]{Value: section >= 2, Valid: section != everySection}
 	return b.Neighbors(ctx, core.NeighborFilter{Family: familyOfSection(section), LinkIndex: link, Proxy: proxy})
 }

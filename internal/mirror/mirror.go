@@ -116,19 +116,19 @@ func refresh[T row](ctx context.Context, s *scan[T]) error {
 		return err
 	}
 	s.merge(complete, func(e *entry[T], r *T) *entry[T] {
-		named := s.kept.named(r, s.state.link)
+		named := s.kept.Named(r, s.state.link)
 		if named == nil {
-			s.state.doubtUnknown(s.object, s.kept.links(r))
+			s.state.doubtUnknown(s.object, s.kept.Links(r))
 			return nil
 		}
-		if link := s.kept.soleLink(r); link != 0 && s.kept.linkName(r) != "" && s.kept.linkName(r) != s.kept.linkName(named) {
+		if link := s.kept.SoleLink(r); link != 0 && s.kept.LinkName(r) != "" && s.kept.LinkName(r) != s.kept.LinkName(named) {
 			// The link was renamed, or its index is now another's.
 			s.state.doubts.add(core.LinkObjects|s.object, link, unsure)
 		}
 		return s.kept.store(e, named)
 	}, func(e *entry[T]) {
-		if s.found.replaced[s.kept.key(e.row)] != nil { // perhaps by mistake
-			s.state.doubts.add(s.object, s.kept.soleLink(e.row), unsure)
+		if s.found.replaced[s.kept.Key(e.row)] != nil { // perhaps by mistake
+			s.state.doubts.add(s.object, s.kept.SoleLink(e.row), unsure)
 		} else {
 			s.kept.remove(e)
 		}
@@ -143,7 +143,7 @@ func (m *mirror) refreshLinks(ctx context.Context, s *scan[core.Link]) error {
 	}
 	s.merge(complete, func(_ *entry[core.Link], l *core.Link) *entry[core.Link] {
 		// A relative may come later in the dump.
-		m.state.putLink(s.kept.named(l, s.found.link))
+		m.state.putLink(s.kept.Named(l, s.found.link))
 		return m.state.linkEntry(l.Index)
 	}, func(e *entry[core.Link]) { m.state.removeLink(e.row.Index) })
 	return nil

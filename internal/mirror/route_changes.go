@@ -47,7 +47,7 @@ func (s *state) applyRoute(action backend.Action, r *core.Route) {
 // if it has one already.
 func (s *state) replaceRoute(known *entry[core.Route], r *core.Route) {
 	t := s.routes
-	rivals := t.byKey[t.key(r)]
+	rivals := t.byKey[t.Key(r)]
 	if known == nil && len(rivals) > 0 {
 		// IPv6 prefers a route that, like the new one, has a gateway or has none.
 		unlike := func(e *entry[core.Route]) int {
@@ -67,7 +67,7 @@ func (s *state) replaceRoute(known *entry[core.Route], r *core.Route) {
 		s.doubtRoute(r)
 	}
 	if s.origin != nil {
-		k := t.key(r)
+		k := t.Key(r)
 		if s.replaced[k] = append(s.replaced[k], r); known != nil {
 			s.replaced[k] = append(s.replaced[k], known.row)
 		}
@@ -84,7 +84,7 @@ func (s *state) doubtRoute(r *core.Route) {
 // shows when the replacement is removed in turn.
 func (s *state) removeRoute(e *entry[core.Route]) {
 	if e != nil {
-		for _, r := range s.replaced[s.routes.key(e.row)] {
+		for _, r := range s.replaced[s.routes.Key(e.row)] {
 			s.doubtRoute(r)
 		}
 		s.routes.remove(e)

@@ -18,7 +18,7 @@ const (
 
 type routeKind struct{ system core.System }
 
-func (k routeKind) key(r *core.Route) key {
+func (k routeKind) Key(r *core.Route) key {
 	metric := r.Metric.Value
 	if k.system == core.FreeBSD {
 		// It has no metrics, but a link-local destination for each link.
@@ -55,7 +55,7 @@ func (k routeKind) byHop(r *core.Route) bool {
 // own. FreeBSD numbers every next hop.
 func (k routeKind) usesObject(r *core.Route) bool { return k.system == core.Linux && r.ID != 0 }
 
-func (k routeKind) same(a, b *core.Route) bool {
+func (k routeKind) Same(a, b *core.Route) bool {
 	usesObject := a.ID != 0 || b.ID != 0
 	switch {
 	case k.system == core.FreeBSD:
@@ -73,14 +73,14 @@ func (k routeKind) same(a, b *core.Route) bool {
 	})
 }
 
-func (k routeKind) soleLink(r *core.Route) int {
+func (k routeKind) SoleLink(r *core.Route) int {
 	if k.usesObject(r) {
 		return 0
 	}
 	return r.LinkIndex
 }
 
-func (k routeKind) links(r *core.Route) []int {
+func (k routeKind) Links(r *core.Route) []int {
 	links := []int{r.LinkIndex}
 	for i := range r.Multipath {
 		links = append(links, r.Multipath[i].LinkIndex)
@@ -94,7 +94,7 @@ func (k routeKind) links(r *core.Route) []int {
 	return nonZero(links...)
 }
 
-func (routeKind) named(r *core.Route, lookup func(int) *core.Link) *core.Route {
+func (routeKind) Named(r *core.Route, lookup func(int) *core.Link) *core.Route {
 	named := r
 	for i := -1; i < len(r.Multipath); i++ {
 		hop := hopAt(r, i)
@@ -125,13 +125,13 @@ func hopAt(r *core.Route, i int) *core.NextHop {
 	return &r.Multipath[i]
 }
 
-func (routeKind) linkName(r *core.Route) string { return r.LinkName }
-func (routeKind) sections() int                 { return 2 }
+func (routeKind) LinkName(r *core.Route) string { return r.LinkName }
+func (routeKind) Sections() int                 { return 2 }
 
-func (routeKind) section(r *core.Route) int {
+func (routeKind) Section(r *core.Route) int {
 	return sectionOfFamily(core.FamilyOf(r.Destination.Addr()))
 }
 
-func (routeKind) dump(ctx context.Context, b backend.Backend, section, link int, _ core.LinkParts) iter.Seq2[core.Route, error] {
+func (routeKind) Dump(ctx context.Context, b backend.Backend, section, link int, _ core.LinkParts) iter.Seq2[core.Route, error] {
 	return b.Routes(ctx, core.RouteFilter{Family: familyOfSection(section), LinkIndex: link})
 }

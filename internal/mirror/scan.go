@@ -66,7 +66,7 @@ func (s *scan[T]) run(ctx context.Context) (complete bool, err error) {
 	s.newPage()
 	sections := []int{everySection}
 	if s.fresh.paged {
-		sections = []int{0, 1, 2, 3}[:s.fresh.sections()]
+		sections = []int{0, 1, 2, 3}[:s.fresh.Sections()]
 	}
 	complete = true
 	for _, link := range s.links {
@@ -141,7 +141,7 @@ func (s *scan[T]) readPass(ctx context.Context, section, link, attempt int) (pas
 			}
 		})
 	}
-	for row, err := range s.fresh.dump(ctx, source, section, link, s.state.with) {
+	for row, err := range s.fresh.Dump(ctx, source, section, link, s.state.with) {
 		if errors.Is(err, core.ErrInterrupted) {
 			p.disturbed = true
 			break
@@ -177,9 +177,9 @@ func (s *scan[T]) covers(r *T, link int) bool {
 		return true
 	}
 	if s.object == core.LinkObjects {
-		return s.fresh.key(r).scope == uint32(link)
+		return s.fresh.Key(r).scope == uint32(link)
 	}
-	return slices.Contains(s.fresh.links(r), link)
+	return slices.Contains(s.fresh.Links(r), link)
 }
 
 // confirmsKept reports whether every row of the section that the mirror has was

@@ -104,9 +104,9 @@ func admit[T row](s *state, object core.Objects, t *table[T], action backend.Act
 	if s.origin != nil || action == backend.Delete {
 		return r
 	}
-	named := t.named(r, s.link)
+	named := t.Named(r, s.link)
 	if named == nil {
-		s.doubtUnknown(object, t.links(r))
+		s.doubtUnknown(object, t.Links(r))
 	}
 	return named
 }
@@ -148,7 +148,7 @@ func (s *state) applyLink(announced *core.Link) {
 	} else if l.Kind == "veth" && l.Parent.Value == 0 {
 		s.doubts.add(core.LinkObjects, l.Index, outdated)
 	}
-	for _, relative := range s.links.links(&l) {
+	for _, relative := range s.links.Links(&l) {
 		if s.origin == nil && s.link(relative) == nil {
 			s.doubts.add(core.LinkObjects, l.Index, unsure)
 		}
@@ -162,7 +162,7 @@ func (s *state) putLink(l *core.Link) {
 		return
 	}
 	old := s.link(l.Index)
-	s.links.put(s.links.named(l, s.link))
+	s.links.put(s.links.Named(l, s.link))
 	defer func(announced core.Objects) { s.announced = announced }(s.announced)
 	s.announced = 0
 	if old == nil || old.Name != l.Name || (old.Flags^l.Flags)&core.LinkUp != 0 {
@@ -181,7 +181,7 @@ func (s *state) putLink(l *core.Link) {
 
 func rename[T row](s *state, t *table[T], link int) {
 	for _, e := range t.on(link) {
-		if named := t.named(e.row, s.link); named != nil && named != e.row {
+		if named := t.Named(e.row, s.link); named != nil && named != e.row {
 			t.store(e, named)
 		}
 	}

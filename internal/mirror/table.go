@@ -53,13 +53,13 @@ func newTable[T row](k kind[T], paged bool) *table[T] {
 
 // find returns the entry of which r is a version, passing over those on a page.
 func (t *table[T]) find(r *T, notOnPage int32) *entry[T] {
-	k := t.key(r)
-	matches := func(e *entry[T]) bool { return (notOnPage == 0 || e.page != notOnPage) && t.same(e.row, r) }
+	k := t.Key(r)
+	matches := func(e *entry[T]) bool { return (notOnPage == 0 || e.page != notOnPage) && t.Same(e.row, r) }
 	candidates := t.byKey[k]
 	// Every link has a route to fe80::/64, and a link has fewer routes than that.
-	if link := t.soleLink(r); len(candidates) > 8 && link != 0 && len(t.byLink[link]) < len(candidates) {
+	if link := t.SoleLink(r); len(candidates) > 8 && link != 0 && len(t.byLink[link]) < len(candidates) {
 		for e := range t.byLink[link] {
-			if t.key(e.row) == k && matches(e) {
+			if t.Key(e.row) == k && matches(e) {
 				return e
 			}
 		}
@@ -78,7 +78,7 @@ func (t *table[T]) put(r *T) *entry[T] { return t.store(t.find(r, 0), r) }
 func (t *table[T]) store(e *entry[T], r *T) *entry[T] {
 	var old *T
 	if e == nil {
-		k := t.key(r)
+		k := t.Key(r)
 		t.last++
 		t.size++
 		e = &entry[T]{order: t.last, slot: int32(len(t.byKey[k]))}
@@ -99,7 +99,7 @@ func (t *table[T]) remove(e *entry[T]) {
 	if e == nil {
 		return
 	}
-	k := t.key(e.row)
+	k := t.Key(e.row)
 	if group := t.byKey[k]; len(group) == 1 {
 		delete(t.byKey, k)
 	} else {
@@ -119,10 +119,10 @@ func (t *table[T]) remove(e *entry[T]) {
 func (t *table[T]) index(e *entry[T], old, current *T) {
 	var before, after []int
 	if old != nil {
-		before = t.links(old)
+		before = t.Links(old)
 	}
 	if current != nil {
-		after = t.links(current)
+		after = t.Links(current)
 	}
 	if slices.Equal(before, after) {
 		return
@@ -157,7 +157,7 @@ func (t *table[T]) on(link int) []*entry[T] { return t.sorted(maps.Keys(t.byLink
 
 // inSection reports whether a dump of the section lists the row.
 func (t *table[T]) inSection(r *T, section int) bool {
-	return section == everySection || t.section(r) == section
+	return section == everySection || t.Section(r) == section
 }
 
 func (t *table[T]) sorted(entries iter.Seq[*entry[T]]) []*entry[T] {
@@ -165,7 +165,7 @@ func (t *table[T]) sorted(entries iter.Seq[*entry[T]]) []*entry[T] {
 	for e := range entries {
 		section := 0
 		if t.paged {
-			section = t.section(e.row)
+			section = t.Section(e.row)
 		}
 		sections[section] = append(sections[section], e)
 	}

@@ -77,7 +77,7 @@ func (s *session) findHost(ctx context.Context, e *entry) (err error) {
 }
 
 func (s *session) findIPv4Host(ctx context.Context, e *entry) (err error) {
-	if e.Addr, err = netip.ParseAddr(e.host); e.Addr.Is4() {
+	if e.Addr, _ = netip.ParseAddr(e.host); e.Addr.Is4() {
 		return nil
 	}
 	var numeric bool

@@ -84,7 +84,7 @@ func namesIn(dir string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	return file.Readdirnames(0)
 }
 

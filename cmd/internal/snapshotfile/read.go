@@ -27,7 +27,7 @@ func ReadFile(path string) (*core.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer in.Close()
+	defer func() { _ = in.Close() }()
 	return Read(path, in)
 }
 

@@ -45,7 +45,7 @@ func (l List) read(path string) error {
 	if err != nil {
 		return err
 	}
-	defer file.Close()
+	defer func() { _ = file.Close() }()
 	records := csv.NewReader(file)
 	records.FieldsPerRecord, records.LazyQuotes, records.ReuseRecord = -1, true, true
 	for {
