@@ -18,8 +18,9 @@ import (
 type Backend struct {
 	// namespace is nil where /proc is missing; sockets are then the thread's.
 	namespace *namespace
-	dial      func() (socket, error)
-	// listOrder is nil where there is no real kernel to ask.
+	dial      func() (Socket, error)
+	// These two are nil where there is no real kernel to ask.
+	multicast func(groups uint32) (eventSocket, error)
 	listOrder func(ctx context.Context, link int) listOrder
 
 	mu     sync.Mutex
@@ -35,8 +36,8 @@ const maxIdle = 3
 // Open opens the namespace at path, or the calling thread's if path is empty.
 func Open(path string) (*Backend, error) {
 	b := new(Backend)
-	b.listOrder = b.readListOrder
-	b.dial = func() (socket, error) {
+	b.multicast, b.listOrder = b.openMulticast, b.readListOrder
+	b.dial = func() (Socket, error) {
 		fd, err := b.openNetlink()
 		return netlinkSocket(fd), err
 	}
@@ -87,7 +88,7 @@ func (b *Backend) take() (*conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &conn{socket: s}, nil
+	return &conn{Socket: s}, nil
 }
 
 // release keeps a connection for reuse, unless a reply is left unread on it.
@@ -95,7 +96,7 @@ func (b *Backend) release(c *conn) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if c.pending || b.closed || len(b.idle) == maxIdle {
-		_ = c.close() // nothing is buffered, so nothing is lost
+		_ = c.Close() // nothing is buffered, so nothing is lost
 		return
 	}
 	b.idle = append(b.idle, c)
@@ -107,7 +108,7 @@ func (b *Backend) Close() error {
 	defer b.mu.Unlock()
 	var errs []error
 	for _, c := range b.idle {
-		errs = append(errs, c.close())
+		errs = append(errs, c.Close())
 	}
 	if b.namespace != nil && !b.closed {
 		errs = append(errs, b.namespace.close())

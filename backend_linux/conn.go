@@ -15,7 +15,7 @@ import (
 
 // conn is a socket that makes one exchange at a time.
 type conn struct {
-	socket
+	Socket
 	seq uint32
 	// pending is set while the kernel has more of a reply to send.
 	pending bool
@@ -39,7 +39,7 @@ func takeBuffer() *buffer { return buffers.Get().(*buffer) }
 func (c *conn) sendAll(datagram []byte) error {
 	c.pending = true
 	for {
-		if err := c.send(datagram); !errors.Is(err, unix.EINTR) {
+		if err := c.Send(datagram); !errors.Is(err, unix.EINTR) {
 			return err
 		}
 	}
@@ -57,7 +57,7 @@ func (c *conn) next(ctx context.Context, buf []byte) ([]byte, error) {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		size, sender, err := c.receive(buf)
+		size, sender, err := c.Receive(buf)
 		switch {
 		case errors.Is(err, unix.EINTR), err == nil && sender != 0:
 		case err != nil:

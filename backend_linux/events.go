@@ -19,19 +19,19 @@ import (
 // subscriptionRoom is asked of the kernel, which uses only what is queued.
 const subscriptionRoom = 16 << 20
 
-// eventSocket is the seam of a subscription. Its receive is that of socket, but
+// eventSocket is the seam of a subscription. Its Receive is that of Socket, but
 // gives EAGAIN when nothing waits.
 type eventSocket interface {
 	Wait() error
-	receive(buf []byte) (size int, sender uint32, err error)
+	Receive(buf []byte) (size int, sender uint32, err error)
 	Close() error
 }
 
 type multicastSocket struct{ *readiness.Socket }
 
-func (s multicastSocket) receive(buf []byte) (size int, sender uint32, err error) {
+func (s multicastSocket) Receive(buf []byte) (size int, sender uint32, err error) {
 	err = s.Use(func(fd int) (err error) {
-		size, sender, err = netlinkSocket(fd).receive(buf)
+		size, sender, err = netlinkSocket(fd).Receive(buf)
 		return err
 	})
 	return size, sender, err
@@ -46,10 +46,10 @@ type subscription struct {
 
 // Subscribe implements backend.Subscriber.
 func (b *Backend) Subscribe(_ context.Context, objects core.Objects, with core.LinkParts) (backend.Subscription, error) {
-	if onGivenSockets := b.listOrder == nil; onGivenSockets {
-		return nil, errors.ErrUnsupported // the running kernel's changes are not theirs
+	if b.multicast == nil {
+		return nil, errors.ErrUnsupported
 	}
-	s, err := b.openMulticast(groupsOf(objects))
+	s, err := b.multicast(groupsOf(objects))
 	if errors.Is(err, fs.ErrPermission) {
 		err = errors.Join(err, errors.ErrUnsupported) // a sandbox may allow only dumps
 	}
@@ -96,7 +96,7 @@ func (b *Backend) openMulticast(groups uint32) (eventSocket, error) {
 }
 
 func (s *subscription) Read(notices []backend.Notice) ([]backend.Notice, bool, error) {
-	size, sender, err := s.receive(s.buf)
+	size, sender, err := s.Receive(s.buf)
 	switch {
 	case errors.Is(err, unix.EAGAIN):
 		return notices, false, nil

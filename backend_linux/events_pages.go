@@ -30,13 +30,13 @@ type pagedView struct {
 func (b *Backend) Paged(attempt int, turn func()) backend.Backend {
 	firstPageKiB := [...]int{32, 16, 8, 24, 12, 20, 28, 4}
 	view := &pagedView{turn: turn}
-	view.Backend = &Backend{listOrder: b.listOrderOfAllLinks, dial: func() (socket, error) {
+	view.Backend = &Backend{listOrder: b.listOrderOfAllLinks, dial: func() (Socket, error) {
 		s, err := b.dial()
 		if err != nil {
 			return nil, err
 		}
 		if err := sizeFirstPage(s, firstPageKiB[attempt%len(firstPageKiB)]<<10); err != nil {
-			return nil, errors.Join(err, s.close())
+			return nil, errors.Join(err, s.Close())
 		}
 		return countingSocket{s, view}, nil
 	}}
@@ -45,8 +45,8 @@ func (b *Backend) Paged(attempt int, turn func()) backend.Backend {
 
 // sizeFirstPage moves every break in the socket's first dump. The kernel makes
 // a page as large as the largest buffer that the socket has been read into.
-func sizeFirstPage(s socket, size int) error {
-	c, buf := conn{socket: s}, takeBuffer()
+func sizeFirstPage(s Socket, size int) error {
+	c, buf := conn{Socket: s}, takeBuffer()
 	defer buffers.Put(buf)
 	if err := c.ask(&request{kind: unix.NLMSG_NOOP, flags: unix.NLM_F_ACK}); err != nil {
 		return err
@@ -56,12 +56,12 @@ func sizeFirstPage(s socket, size int) error {
 }
 
 type countingSocket struct {
-	socket
+	Socket
 	view *pagedView
 }
 
-func (s countingSocket) receive(buf []byte) (int, uint32, error) {
-	size, sender, err := s.socket.receive(buf)
+func (s countingSocket) Receive(buf []byte) (int, uint32, error) {
+	size, sender, err := s.Socket.Receive(buf)
 	if err != nil || sender != 0 || size > len(buf) {
 		return size, sender, err
 	}

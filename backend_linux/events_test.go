@@ -26,7 +26,7 @@ type oneDatagram struct {
 func (oneDatagram) Wait() error  { return fs.ErrClosed }
 func (oneDatagram) Close() error { return nil }
 
-func (d oneDatagram) receive(buf []byte) (int, uint32, error) {
+func (d oneDatagram) Receive(buf []byte) (int, uint32, error) {
 	copy(buf, d.data)
 	return len(d.data), d.sender, d.err
 }

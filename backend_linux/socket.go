@@ -8,13 +8,13 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// socket is the backend's seam: all that it does to a kernel.
-type socket interface {
-	send(datagram []byte) error
-	// receive returns the size of the next datagram, which may exceed the
+// Socket is the backend's seam: all that it does to a kernel.
+type Socket interface {
+	Send(datagram []byte) error
+	// Receive returns the size of the next datagram, which may exceed the
 	// buffer's, and the port that sent it. The kernel's port is 0.
-	receive(buf []byte) (size int, sender uint32, err error)
-	close() error
+	Receive(buf []byte) (size int, sender uint32, err error)
+	Close() error
 }
 
 // netlinkSocket blocks, as rtnetlink answers inside the system call and a
@@ -34,12 +34,12 @@ func openNetlink() (int, error) {
 	return fd, nil
 }
 
-func (s netlinkSocket) send(datagram []byte) error {
+func (s netlinkSocket) Send(datagram []byte) error {
 	_, err := unix.Write(int(s), datagram) // an unconnected socket writes to the kernel
 	return err
 }
 
-func (s netlinkSocket) receive(buf []byte) (int, uint32, error) {
+func (s netlinkSocket) Receive(buf []byte) (int, uint32, error) {
 	size, from, err := unix.Recvfrom(int(s), buf, unix.MSG_TRUNC)
 	if sender, ok := from.(*unix.SockaddrNetlink); ok {
 		return size, sender.Pid, err
@@ -47,25 +47,10 @@ func (s netlinkSocket) receive(buf []byte) (int, uint32, error) {
 	return size, 0, err
 }
 
-func (s netlinkSocket) close() error { return unix.Close(int(s)) }
+func (s netlinkSocket) Close() error { return unix.Close(int(s)) }
 
-// Socket is the seam as a test stands in for it.
-type Socket interface {
-	Send(datagram []byte) error
-	Receive(buf []byte) (size int, sender uint32, err error)
-	Close() error
-}
-
-type givenSocket struct{ Socket }
-
-func (s givenSocket) send(datagram []byte) error              { return s.Send(datagram) }
-func (s givenSocket) receive(buf []byte) (int, uint32, error) { return s.Receive(buf) }
-func (s givenSocket) close() error                            { return s.Close() }
-
-// OpenOn returns a backend that makes its requests on the sockets of dial.
+// OpenOn returns a backend that makes its requests on the sockets of dial, and
+// so hears of no changes.
 func OpenOn[S Socket](dial func() (S, error)) *Backend {
-	return &Backend{dial: func() (socket, error) {
-		s, err := dial()
-		return givenSocket{s}, err
-	}}
+	return &Backend{dial: func() (Socket, error) { return dial() }}
 }

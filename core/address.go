@@ -48,9 +48,7 @@ type AddressFilter struct {
 	// FlagsSet must all be set, and FlagsClear all clear.
 	FlagsSet, FlagsClear AddressFlags
 
-	// With asks for counters ([WithStats]), for [WithListOrder], and with
-	// [WithDetails] for the IPv6 flags and lifetimes that cost FreeBSD a request
-	// for each address.
+	// With asks for [WithStats], [WithDetails], [WithBriefDetails] and [WithListOrder].
 	With LinkParts
 }
 

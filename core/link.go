@@ -98,21 +98,6 @@ type LinkStats struct {
 	CarrierChanges Optional[uint32] `json:"carrier_changes,omitzero"`
 }
 
-// LinkParts is a set of the parts of a link that cost extra to read, and are
-// left out unless asked for.
-type LinkParts uint32
-
-// The parts.
-const (
-	WithStats LinkParts = 1 << iota
-	WithDetails
-	WithNamespaceNames
-	WithVirtualFunctions
-	WithListOrder
-	// WithIPv6Stats includes the two parts that the kernel sends it with.
-	WithIPv6Stats LinkParts = 1<<iota | WithStats | WithDetails
-)
-
 // LinkFilter selects links. Its zero value selects all of them.
 type LinkFilter struct {
 	Index      int

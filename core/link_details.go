@@ -1,17 +1,5 @@
 package core
 
-// These parts are for FreeBSD, where each detail of each link costs a request.
-// Other systems ignore them.
-const (
-	// WithBriefDetails is the part of [WithDetails] that holds a link's alias,
-	// permanent address, capabilities, tunnel ends, status text and IPv6
-	// options, and an address's flags.
-	WithBriefDetails LinkParts = 1 << (16 + iota)
-	// WithTransceiver adds to either a look for a plugged-in module, which is
-	// slow. One that is found is named in [LinkDetails.Omitted].
-	WithTransceiver
-)
-
 // LinkDetails is the configuration of a link that only a detailed listing shows.
 type LinkDetails struct {
 	// Device holds what any link may have, such as "min_mtu".

@@ -83,7 +83,7 @@ func readTables(kernel bsdkernel.Kernel) (recording *bsdreplay.Recording, clockO
 	if err != nil {
 		return nil, 0, err
 	}
-	const everything = ^core.WithBriefDetails // which asks for less
+	const everything = ^core.LinkParts(0)
 	ctx := context.Background()
 	for link, linkErr := range host.Links(ctx, core.LinkFilter{With: everything}) {
 		// A listing of all links asks some questions only once.

@@ -104,7 +104,7 @@ func faults() map[string]fault {
 
 func TestAFaultAtEveryPositionEndsInTheAnswerOrAnError(t *testing.T) {
 	const batch = "neigh add 10.0.0.1 lladdr 2:0:0:0:0:1 dev v1\naddress add 10.9.0.1/24 dev v2\nneigh del 10.0.0.1 dev v1\n"
-	kernel := &fakelinux.Kernel{Links: 40, Routes: 40, DatagramSize: 2500}
+	kernel := &fakelinux.Kernel{Links: 80, Routes: 80, DatagramSize: 5000}
 	// A dump this long is read ahead by another goroutine.
 	large := &fakelinux.Kernel{Links: 400}
 	lines := slices.Concat(fullListings, oneLinkListings, []string{"ip -batch -", "ip -force -batch -", "ip -o link"})

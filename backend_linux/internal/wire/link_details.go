@@ -65,7 +65,7 @@ func (d *Decoder) linkDetails(body []byte, l *core.Link) (*core.LinkDetails, err
 		case linkHardwareMap:
 			details.Device = d.appendHardwareMap(details.Device, &attrs)
 		case linkFamilies:
-			if d.With&core.WithIPv6Stats == core.WithIPv6Stats {
+			if d.With&core.WithIPv6Stats != 0 {
 				l.IPv6Stats = d.ipv6Stats(&attrs)
 			}
 		}

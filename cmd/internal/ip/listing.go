@@ -61,7 +61,7 @@ func (l *listing) parts() core.LinkParts {
 	}
 	if l.ipv6View {
 		if l.stats > 0 {
-			return core.WithIPv6Stats
+			return core.WithStats | core.WithDetails | core.WithIPv6Stats
 		}
 		return 0
 	}

@@ -80,9 +80,9 @@ func (a *app) addrsCommand() *cobra.Command {
 	l.read = func(ctx context.Context, p place, links *linkChoice) iter.Seq2[addressRow, error] {
 		request := core.AddressFilter{Family: f.family(), LinkIndex: links.only()}
 		if l.wants("valid_for", "preferred_for") {
-			request.With = onFreeBSD(p.host, core.WithDetails)
+			request.With = core.WithDetails
 		} else if len(f.states) > 0 || l.wants("state", "flags") {
-			request.With = onFreeBSD(p.host, briefDetails)
+			request.With = core.WithBriefDetails
 		}
 		return addressRows(ctx, p, request, func(r *addressRow) bool {
 			return links.has(r.LinkIndex, r.LinkName) && f.hasAddr(r.Prefix.Addr()) && f.hasState(addressState(&r.Address))

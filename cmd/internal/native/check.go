@@ -91,7 +91,7 @@ func (a *app) examine(ctx context.Context, limits health.Limits) (*health.Report
 	h := &health.Host{System: host.System()}
 	var errs [5]error
 	h.Links, errs[0] = collect(host.Links(ctx, core.LinkFilter{}), &interrupted)
-	h.Addresses, errs[1] = collect(host.Addresses(ctx, core.AddressFilter{With: onFreeBSD(host, briefDetails)}), &interrupted)
+	h.Addresses, errs[1] = collect(host.Addresses(ctx, core.AddressFilter{With: core.WithBriefDetails}), &interrupted)
 	h.Neighbors, errs[2] = collect(host.Neighbors(ctx, core.NeighborFilter{}), &interrupted)
 	_, errs[3] = collect(routeRows(ctx, place{host: host}, core.RouteFilter{Table: a.env.Table}, func(r *routeRow) bool {
 		h.Gateways.Add(&r.Route)

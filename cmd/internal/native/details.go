@@ -16,13 +16,10 @@ func onFreeBSD(host *ifkit.Host, parts core.LinkParts) core.LinkParts {
 	return 0
 }
 
-// briefDetails is enough for an alias, a kind and the flags of an address.
-const briefDetails = core.WithDetails | core.WithBriefDetails
-
 // hasDetails is false of a recording that holds only the tables.
 func (s *source) hasDetails(ctx context.Context, host *ifkit.Host) bool {
 	if !s.ownKernel && host.System() == core.FreeBSD {
-		for _, err := range host.Links(ctx, core.LinkFilter{Index: 1, With: briefDetails}) {
+		for _, err := range host.Links(ctx, core.LinkFilter{Index: 1, With: core.WithBriefDetails}) {
 			return err == nil
 		}
 	}

@@ -175,7 +175,7 @@ func (l *linksListing) readLinks(ctx context.Context, p place, links *linkChoice
 	if len(l.prefixes) == 0 && !l.wants("addresses") {
 		return selectRows(p.host.Links(ctx, request), func(link core.Link) linkRow { return linkRow{Netns: p.Name, Link: link} }, keep)
 	}
-	return selectRows(p.host.LinksWithAddresses(ctx, request, core.AddressFilter{With: onFreeBSD(p.host, request.With&briefDetails)}), func(i core.Interface) linkRow {
+	return selectRows(p.host.LinksWithAddresses(ctx, request, core.AddressFilter{With: request.With &^ core.WithStats}), func(i core.Interface) linkRow {
 		return linkRow{Netns: p.Name, Link: i.Link, Addresses: i.Addresses}
 	}, keep)
 }
@@ -187,7 +187,7 @@ func (l *linksListing) detailParts(ctx context.Context, host *ifkit.Host) (parts
 	case len(l.masters) > 0 || l.wants("master", "parent"):
 		parts = onFreeBSD(host, core.WithDetails)
 	case len(l.kinds) > 0 || l.wants("alias"):
-		parts = onFreeBSD(host, briefDetails)
+		parts = core.WithBriefDetails
 	}
 	if parts != 0 && !l.app.hasDetails(ctx, host) {
 		return 0

@@ -108,7 +108,7 @@ func (a *app) search(ctx context.Context, p place, q *query, interrupted *atomic
 	s := &searcher{query: q, place: p, interrupted: interrupted, named: map[int]bool{}}
 	links, err := collect(p.host.Links(ctx, core.LinkFilter{}), interrupted)
 	mayBeAlias := len(q.addrs) == 0 && q.mac == "" && !slices.ContainsFunc(links, q.isLink)
-	if parts := onFreeBSD(p.host, briefDetails); err == nil && mayBeAlias && parts != 0 && a.hasDetails(ctx, p.host) {
+	if parts := onFreeBSD(p.host, core.WithBriefDetails); err == nil && mayBeAlias && parts != 0 && a.hasDetails(ctx, p.host) {
 		links, err = collect(p.host.Links(ctx, core.LinkFilter{With: parts}), interrupted)
 	}
 	if err != nil {

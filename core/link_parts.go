@@ -1,0 +1,31 @@
+package core
+
+// LinkParts is a set of the parts of a link and its addresses that cost extra
+// to read, and are left out unless asked for. A system ignores a part that it
+// lacks, or always gives.
+type LinkParts uint32
+
+const (
+	// WithStats is the counters.
+	WithStats LinkParts = 1 << iota
+	// WithDetails is [Link.Details], and on FreeBSD also a link's parent and
+	// master and an IPv6 address's lifetimes.
+	WithDetails
+	// WithBriefDetails is the cheaper part of [WithDetails] on FreeBSD, where each
+	// detail costs a request: a link's alias, kind, permanent address,
+	// capabilities, tunnel ends, status text and IPv6 options, and an IPv6
+	// address's flags.
+	WithBriefDetails
+	// WithTransceiver adds to either a slow look for a plugged-in module, on
+	// FreeBSD. One that is found is named in [LinkDetails.Omitted].
+	WithTransceiver
+	// WithIPv6Stats is [Link.IPv6Stats]. It needs [WithStats] and [WithDetails]
+	// too, as Linux sends it only with both.
+	WithIPv6Stats
+	// WithNamespaceNames is [Link.ParentNamespace].
+	WithNamespaceNames
+	// WithVirtualFunctions is [Link.VirtualFunctions].
+	WithVirtualFunctions
+	// WithListOrder is [Address.ListOrder].
+	WithListOrder
+)
