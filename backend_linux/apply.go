@@ -143,11 +143,22 @@ func (a *applier) exchange(ctx context.Context, first, most int) (int, error) {
 		a.seq++
 		lastAt, a.datagram = len(a.datagram), r.appendTo(a.datagram, a.seq)
 	}
-	// Errors always come back, so only the last change need be acknowledged.
-	flags := a.datagram[lastAt+6:]
-	binary.NativeEndian.PutUint16(flags, binary.NativeEndian.Uint16(flags)|unix.NLM_F_ACK)
+	// The kernel queues an error before the send returns, so silence is success
+	// and only the last change of all is acknowledged.
+	isLast := first+count == len(a.changes)
+	if flags := a.datagram[lastAt+6:]; isLast {
+		binary.NativeEndian.PutUint16(flags, binary.NativeEndian.Uint16(flags)|unix.NLM_F_ACK)
+	}
 	if err := a.sendAll(a.datagram); err != nil {
 		return count, err
+	}
+	if !isLast {
+		if a.pending = a.Readable(); !a.pending {
+			return count, nil
+		}
+		if err := a.ping(); err != nil { // its answer ends the errors
+			return count, err
+		}
 	}
 	failedBefore := len(a.failed)
 	err := a.readReplies(first, firstSeq)

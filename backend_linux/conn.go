@@ -50,6 +50,9 @@ func (c *conn) ask(r *request) error {
 	return c.sendAll(r.appendTo(nil, c.seq))
 }
 
+// ping asks for nothing but an acknowledgement.
+func (c *conn) ping() error { return c.ask(&request{kind: unix.NLMSG_NOOP, flags: unix.NLM_F_ACK}) }
+
 // next returns the next datagram from the kernel. Any process that may
 // administer the network can send here too, and is ignored.
 func (c *conn) next(ctx context.Context, buf []byte) ([]byte, error) {

@@ -8,8 +8,6 @@ import (
 	"iter"
 	"sync"
 
-	"golang.org/x/sys/unix"
-
 	"github.com/ifkit/ifkit/backend_linux/internal/wire"
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
@@ -48,7 +46,7 @@ func (b *Backend) Paged(attempt int, turn func()) backend.Backend {
 func sizeFirstPage(s Socket, size int) error {
 	c, buf := conn{Socket: s}, takeBuffer()
 	defer buffers.Put(buf)
-	if err := c.ask(&request{kind: unix.NLMSG_NOOP, flags: unix.NLM_F_ACK}); err != nil {
+	if err := c.ping(); err != nil {
 		return err
 	}
 	_, err := c.next(context.Background(), buf[:size])

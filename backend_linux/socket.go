@@ -14,6 +14,8 @@ type Socket interface {
 	// Receive returns the size of the next datagram, which may exceed the
 	// buffer's, and the port that sent it. The kernel's port is 0.
 	Receive(buf []byte) (size int, sender uint32, err error)
+	// Readable reports whether Receive may have something to return at once.
+	Readable() bool
 	Close() error
 }
 
@@ -45,6 +47,11 @@ func (s netlinkSocket) Receive(buf []byte) (int, uint32, error) {
 		return size, sender.Pid, err
 	}
 	return size, 0, err
+}
+
+func (s netlinkSocket) Readable() bool {
+	ready, err := unix.Poll([]unix.PollFd{{Fd: int32(s), Events: unix.POLLIN}}, 0)
+	return ready != 0 || err != nil
 }
 
 func (s netlinkSocket) Close() error { return unix.Close(int(s)) }

@@ -35,6 +35,8 @@ func (s laxSocket) Receive(buf []byte) (int, uint32, error) {
 	return size, 0, err
 }
 
+func (laxSocket) Readable() bool { return true }
+
 func (s laxSocket) Close() error { return unix.Close(s.fd) }
 
 func laxHost(t *testing.T, requests *atomic.Int32) *ifkit.Host {

@@ -103,6 +103,9 @@ func (s *Socket) Receive(buf []byte) (size int, sender uint32, err error) {
 	return len(next.datagram), 0, nil
 }
 
+// Readable reports whether a datagram waits.
+func (s *Socket) Readable() bool { return len(s.unread) > 0 }
+
 // Close does nothing.
 func (*Socket) Close() error { return nil }
 
