@@ -29,9 +29,13 @@ type routeSelector struct {
 
 // prefixRange selects prefixes inside root and around match. A wildcard with
 // no family is the /0 of each.
-type prefixRange struct{ root, match prefix }
+type prefixRange struct {
+	root, match prefix
+	given       bool
+}
 
 func (r *prefixRange) take(a *args) {
+	r.given = true
 	switch {
 	case a.like("root"):
 		r.root = a.prefix(a.family)
@@ -198,8 +202,8 @@ func (sel *routeSelector) match(r *core.Route) bool {
 	case r.Realms&sel.realmsMask != sel.realms:
 	case sel.via.IsValid() && !sel.via.Contains(orUnspecified(r.Gateway, r)):
 	case sel.source.IsValid() && !sel.source.Contains(orUnspecified(r.PreferredSource, r)):
-	case sel.destination != prefixRange{} && !sel.destination.holds(r.Destination):
-	case sel.origin != prefixRange{} && !sel.origin.holds(netip.PrefixFrom(orUnspecified(r.Source.Addr(), r), max(r.Source.Bits(), 0))):
+	case sel.destination.given && !sel.destination.holds(r.Destination):
+	case sel.origin.given && !sel.origin.holds(netip.PrefixFrom(orUnspecified(r.Source.Addr(), r), max(r.Source.Bits(), 0))):
 	default:
 		return true
 	}
