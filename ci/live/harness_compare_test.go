@@ -3,7 +3,9 @@
 package live
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -42,7 +44,7 @@ func (h *host) sameAfter(t testing.TB, normalize func(result) result, argv ...st
 			return before
 		}
 		after := h.real(t, argv...)
-		if got == normalize(after) {
+		if isBetween(want, got, normalize(after)) {
 			return after
 		}
 		if want == normalize(after) || attempt == attempts {
@@ -50,6 +52,28 @@ func (h *host) sameAfter(t testing.TB, normalize func(result) result, argv ...st
 			return before
 		}
 	}
+}
+
+var numbers = regexp.MustCompile(`[0-9]+`)
+
+// isBetween reports whether got is after, or differs only in numbers that are
+// on their way from before to after, as timers that tick out of step are.
+func isBetween(before, got, after result) bool {
+	shape := func(r result) result {
+		r.stdout = numbers.ReplaceAllString(r.stdout, "0")
+		return r
+	}
+	if got == after || shape(got) != shape(before) || shape(got) != shape(after) {
+		return got == after
+	}
+	from, to := numbers.FindAllString(before.stdout, -1), numbers.FindAllString(after.stdout, -1)
+	compare := func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) }
+	for i, number := range numbers.FindAllString(got.stdout, -1) {
+		if compare(from[i], number)*compare(number, to[i]) < 0 {
+			return false
+		}
+	}
+	return true
 }
 
 // difference describes where ifkit's result first departs from the real one.

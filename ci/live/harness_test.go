@@ -100,3 +100,16 @@ func TestHarnessBackgroundCommand(t *testing.T) {
 		t.Errorf("%q: status %d, %v", cmd.Args, status, err)
 	}
 }
+
+func TestHarnessAcceptsOnlyNumbersOnTheirWay(t *testing.T) {
+	before, after := result{stdout: "mtu 1500 used 9 lft 20"}, result{stdout: "mtu 1500 used 11 lft 18"}
+	for text, want := range map[string]bool{
+		"mtu 1500 used 10 lft 20": true, "mtu 1500 used 9 lft 18": true,
+		"mtu 1500 used 12 lft 19": false, "mtu 1500 used 10 lft 21": false,
+		"mtu 1400 used 10 lft 19": false, "mtu 1500 used 10 lft 19 ": false,
+	} {
+		if got := isBetween(before, result{stdout: text}, after); got != want {
+			t.Errorf("%q: got %v", text, got)
+		}
+	}
+}

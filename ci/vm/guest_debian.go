@@ -29,9 +29,10 @@ var hostTools = map[string]string{
 
 const busybox = "/usr/bin/busybox"
 
-// When init ends the kernel panics, and panic=-1 then stops the machine.
+// When init ends the kernel panics, and panic=-1 then stops the machine. With
+// norandmaps an emulator translates each program once, not at every start.
 const (
-	kernelCommandLine = "console=ttyS0 quiet panic=-1 oops=panic mitigations=off cryptomgr.notests tsc=reliable no_timer_check fb_tunnels=none"
+	kernelCommandLine = "console=ttyS0 quiet panic=-1 oops=panic mitigations=off norandmaps cryptomgr.notests tsc=reliable no_timer_check fb_tunnels=none"
 
 	linuxInit = `#!/bin/sh
 export PATH=/usr/sbin:/usr/bin

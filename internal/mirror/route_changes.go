@@ -48,6 +48,7 @@ func (s *state) applyRoute(action backend.Action, r *core.Route) {
 func (s *state) replaceRoute(known *entry[core.Route], r *core.Route) {
 	t := s.routes
 	rivals := t.byKey[t.Key(r)]
+	guessed := len(rivals) > 1
 	if known == nil && len(rivals) > 0 {
 		// IPv6 prefers a route that, like the new one, has a gateway or has none.
 		unlike := func(e *entry[core.Route]) int {
@@ -59,8 +60,10 @@ func (s *state) replaceRoute(known *entry[core.Route], r *core.Route) {
 		known = slices.MinFunc(rivals, func(a, b *entry[core.Route]) int {
 			return cmp.Or(unlike(a)-unlike(b), cmp.Compare(a.order, b.order))
 		})
+		// A better match may exist: a dump hides a route between two next hops of another.
+		guessed = guessed || unlike(known) != 0
 	}
-	if len(rivals) > 1 {
+	if guessed {
 		for _, rival := range rivals {
 			s.doubtRoute(rival.row)
 		}
