@@ -12,7 +12,8 @@ func nettoolsTwins(t *testing.T) twins {
 		"ip link set a0 up; ip link set a1 up; ip link set t0 up; ip link property add dev a0 altname other",
 		"ip address add 10.0.0.1/16 dev a0; ip address add 10.0.3.1/24 dev a1; ip address add 10.9.0.1/24 dev t0",
 		"ip route add 10.0.5.0/24 via 10.0.3.9; ip route add blackhole 10.0.6.0/24; ip route add default via 10.0.0.254")
-	w.state = "{ ip -4 neigh show nud all; ip -4 neigh show proxy; } | sort"
+	// The real arp asks a name server on loopback about a malformed address, which leaves an entry.
+	w.state = "{ ip -4 neigh show nud all; ip -4 neigh show proxy; } | grep -v 'dev lo .*NOARP' | sort"
 	return w
 }
 
