@@ -23,24 +23,9 @@ ifconfig 'br<&">' inet6 2001:db8:8::1/64
 ifconfig gif0 create inet 192.0.2.1/32 192.0.2.200
 route -q add 198.51.100.0/24 192.0.2.9`
 
-// bsdTidy destroys the hosts' links one by one when the test ends. A kernel can
-// deadlock when it tears down a jail with such links while another is made.
-func bsdTidy(t *testing.T, hosts ...*host) {
-	t.Cleanup(func() {
-		for _, h := range hosts {
-			cmd := h.command(context.Background(), "/bin/sh", []string{"sh", "-c",
-				`for group in gif vlan bridge epair; do for link in $(ifconfig -g $group); do ifconfig "$link" destroy; done; done`})
-			if h.lab != nil {
-				_ = h.lab.Run(cmd) // the second end of an epair has gone with the first
-			}
-		}
-	})
-}
-
 func TestBSDARPListings(t *testing.T) {
 	h := newHost(t)
 	h.sameWithStderr(t, "arp", "--libxo", "json,pretty", "-an")
-	bsdTidy(t, h)
 	h.sh(t, quietHost, neighborHost, "arp -s 192.0.2.5 2:0:0:0:0:5 temp", "arp -s 10.0.7.5 2:0:0:0:0:6 pub")
 	for _, line := range []string{
 		"-an", "-a", "-n -i vlan7 -a", "-nivlan7 192.0.2.5", "-n 192.0.2.5", "192.0.2.6", "localhost", "-n 0xc0.0.01001",
@@ -56,7 +41,6 @@ func TestBSDARPListings(t *testing.T) {
 
 func TestBSDARPWrites(t *testing.T) {
 	w := newTwins(t, neighborHost)
-	bsdTidy(t, w.theirs, w.ours)
 	file := publicFile(t, "# hosts\n192.0.2.20 2:0:0:0:0:20 temp pub\n\n10.0.7.20\t02:00:00:00:00:21 # stays\n")
 	for _, line := range []string{
 		"-s 192.0.2.5 2:0:0:0:0:5", "-S 192.0.2.5 2:0:0:0:0:6 temp", "-S 10.0.7.5 2:0:0:0:0:7 pub only", "-s 10.0.8.5 auto pub",

@@ -78,7 +78,6 @@ func TestBSDBackendAgreesWithXNetRoute(t *testing.T) {
 	for _, user := range []string{"root", "nobody"} {
 		t.Run(user, func(t *testing.T) {
 			h := newHost(t)
-			bsdTidy(t, h)
 			h.sh(t, quietHost, neighborHost, "route -q add 198.51.100.0/24 192.0.2.10", "route -q -6 add default fe80::9%epair0a",
 				"arp -s 192.0.2.5 2:0:0:0:0:5", "ndp -s fe80::5%epair0a 2:0:0:0:0:6")
 			if user != "root" {

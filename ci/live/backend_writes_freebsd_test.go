@@ -52,7 +52,6 @@ func (w bsdWriter) index(name string) int {
 
 func bsdWrites(t *testing.T, setup string, body func(bsdWriter)) {
 	h := newHost(t)
-	bsdTidy(t, h)
 	h.sh(t, quietHost, setup)
 	h.inside(t, func() { body(bsdWriter{t, h, bsdOpen(t)}) })
 }

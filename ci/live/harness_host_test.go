@@ -7,8 +7,10 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"syscall"
 	"testing"
@@ -41,6 +43,11 @@ type result struct {
 // insideBody is set once a process inside a host has reached the body of inside.
 var insideBody atomic.Bool
 
+// keptLabs holds FreeBSD's jails until they end with the suite's own. That kernel
+// tears a jail down seconds later, on the queue that also finishes a new VLAN,
+// and deadlocks if a later test destroys such a VLAN meanwhile.
+var keptLabs sync.Map
+
 // newHost makes a host with only its loopback interface, until the test ends.
 func newHost(t testing.TB) *host {
 	t.Helper()
@@ -61,7 +68,9 @@ func scratchHost(t testing.TB) *host {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() {
-		if err := l.Close(); err != nil {
+		if runtime.GOOS == "freebsd" {
+			keptLabs.Store(l, nil)
+		} else if err := l.Close(); err != nil {
 			t.Error(err)
 		}
 	})

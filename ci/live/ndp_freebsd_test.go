@@ -10,7 +10,6 @@ import (
 
 func TestBSDNDPListings(t *testing.T) {
 	h := newHost(t)
-	bsdTidy(t, h)
 	h.sh(t, quietHost, neighborHost, "ndp -s 2001:db8::5 2:0:0:0:0:5 proxy", "ndp -s fe80::5%epair0a 2:0:0:0:0:6",
 		"ndp -s 2001:db8:0:0:1111:2222:3333:4444 2:0:0:0:0:7", "ndp -s fe80::1111:2222:3333:4444%epair0a 2:0:0:0:0:8")
 	for _, line := range []string{
@@ -26,7 +25,6 @@ func TestBSDNDPListings(t *testing.T) {
 
 func TestBSDNDPWrites(t *testing.T) {
 	w := newTwins(t, neighborHost, "route -q -6 add 2001:db8:9::/64 2001:db8::9", "route -q -6 add 2001:db8:9::9 2001:db8::9")
-	bsdTidy(t, w.theirs, w.ours)
 	file := publicFile(t, "# hosts\n2001:db8::20 2:0:0:0:0:20 proxy\n\nfe80::20%epair0a\t02:00:00:00:00:21\n")
 	for _, line := range []string{
 		"-s 2001:db8::5 2:0:0:0:0:5", "-s 2001:db8::5 2:0:0:0:0:6 proxy", "-s fe80::5%epair0a 2:0:0:0:0:7", "-s 2001:db8:9::1 2:0:0:0:0:8",
