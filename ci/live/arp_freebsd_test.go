@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/ifkit/ifkit/ci/internal/lab"
 )
@@ -80,6 +81,7 @@ func TestBSDARPWhileEntriesAreAdded(t *testing.T) {
 	wait := h.start(t, h.command(ctx, needTool(t, "arp"), []string{"arp", "-f", publicFile(t, file.String())}))
 	partial := 0
 	for listed, round := 0, 0; listed < total; round++ {
+		started := time.Now()
 		r := h.ifkit(t, "arp", "-na")
 		if r.status != 0 || r.stderr != "" || round == 2000 {
 			t.Fatalf("round %d, after %d entries: status %d: %s", round, listed, r.status, r.stderr)
@@ -100,6 +102,7 @@ func TestBSDARPWhileEntriesAreAdded(t *testing.T) {
 		if listed = len(seen) - 1; listed > 0 && listed < total {
 			partial++
 		}
+		time.Sleep(time.Since(started)) // On one core the scheduler would starve the writer.
 	}
 	if err := wait(); err != nil {
 		t.Errorf("arp -f: %v", err)
