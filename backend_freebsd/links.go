@@ -103,6 +103,7 @@ func (b *Backend) listLinks(ctx context.Context, filter core.LinkFilter, yield f
 			return err
 		}
 	}
+	filter.With |= partsToMatch(&filter)
 	complete := b.linkCompleter(ctx, filter)
 	var text wire.Strings
 	var link core.Link
@@ -120,6 +121,18 @@ func (b *Backend) listLinks(ctx context.Context, filter core.LinkFilter, yield f
 		}
 		return nil
 	}, nil)
+}
+
+// partsToMatch is what the filter tests and no dump holds.
+func partsToMatch(filter *core.LinkFilter) core.LinkParts {
+	if filter.Master.Valid || filter.MasterKind != "" {
+		return core.WithDetails
+	}
+	switch filter.Kind {
+	case "", "vlan", "bridge", "gif": // the interface's type tells these
+		return 0
+	}
+	return core.WithBriefDetails
 }
 
 // Addresses implements backend.Backend. An address comes in one dump with its

@@ -157,7 +157,7 @@ func TestBSDIfconfigOptionalDrivers(t *testing.T) {
 		t.Run(kind, func(t *testing.T) {
 			h := newHost(t)
 			if !slices.Contains(strings.Fields(h.sh(t, "ifconfig -C")), kind) {
-				t.Skipf("this kernel lacks interfaces of type %s", kind)
+				t.Skipf("this kernel cannot make interfaces of type %s in a jail", kind)
 			}
 			h.sh(t, setup...)
 			for name := range strings.FieldsSeq(h.sh(t, "ifconfig -g "+kind)) {

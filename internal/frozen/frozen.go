@@ -40,8 +40,25 @@ func (b Backend) byAltName(_ context.Context, name string) (core.LinkRef, error)
 	return core.LinkRef{}, fs.ErrNotExist
 }
 
-func (b Backend) Links(ctx context.Context, _ core.LinkFilter) iter.Seq2[core.Link, error] {
-	return rows(ctx, b.Snapshot.Links)
+// Links withholds what a live FreeBSD host tells only on request, so that a
+// listing is the same from either.
+func (b Backend) Links(ctx context.Context, filter core.LinkFilter) iter.Seq2[core.Link, error] {
+	all := rows(ctx, b.Snapshot.Links)
+	if b.Snapshot.System != core.FreeBSD || filter.With&core.WithDetails != 0 || filter.Master.Valid || filter.MasterKind != "" {
+		return all
+	}
+	return func(yield func(core.Link, error) bool) {
+		for link, err := range all {
+			link.Parent, link.ParentName, link.ParentDown = core.Optional[int]{}, "", false
+			link.Master, link.MasterName, link.MasterKind = 0, "", ""
+			if filter.With&core.WithBriefDetails == 0 {
+				link.Alias, link.PermanentAddr = "", ""
+			}
+			if !yield(link, err) {
+				return
+			}
+		}
+	}
 }
 
 func (b Backend) Addresses(ctx context.Context, _ core.AddressFilter) iter.Seq2[core.Address, error] {

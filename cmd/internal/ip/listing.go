@@ -13,6 +13,8 @@ type listing struct {
 	master core.Optional[int]
 	// ipv6View is set when ip would read the kernel's short IPv6 link records.
 	ipv6View bool
+	// uncounted is set in that view of FreeBSD, which counts no IPv6 bytes by link.
+	uncounted bool
 	started  bool
 	row      core.Interface // here, so that no row is allocated
 }
@@ -101,6 +103,12 @@ func (l *listing) list(filter core.LinkFilter) error {
 	if err != nil {
 		return err
 	}
+	if host.System() == core.FreeBSD {
+		l.uncounted = l.ipv6View
+		if l.master.Valid || l.sel.portKind.Valid || l.sel.kind.Value != filter.Kind {
+			filter.With |= core.WithDetails // for matchesLink
+		}
+	}
 	if l.style.linksOnly {
 		for l.row.Link, err = range host.Links(l.ctx, filter) {
 			if err != nil {
@@ -182,7 +190,7 @@ func (l *listing) printMembers(link *core.Link) error {
 		}
 		l.printAddresses()
 	}
-	if shown && l.stats > 0 && !l.brief && !l.style.linkCommand {
+	if shown && l.stats > 0 && !l.brief && !l.style.linkCommand && !l.uncounted {
 		l.printStats(link.Stats)
 		l.out.breakLine()
 	}
