@@ -14,8 +14,9 @@ type Interface struct {
 }
 
 // Join gives each link its addresses, in linear time and in the order of both
-// streams. It reads the two at once, and starts to yield as soon as the
-// addresses are complete. An address whose link is not listed is dropped.
+// streams. Past the first few links it reads the two at once, and starts to
+// yield as soon as the addresses are complete. An address whose link is not
+// listed is dropped.
 //
 // [ErrInterrupted] from either stream is held back until the end.
 func Join(ctx context.Context, links iter.Seq2[Link, error], addresses func(context.Context) iter.Seq2[Address, error]) iter.Seq2[Interface, error] {
@@ -24,18 +25,23 @@ func Join(ctx context.Context, links iter.Seq2[Link, error], addresses func(cont
 		var index addressIndex
 		var indexErr error
 		indexed := make(chan struct{})
-		go func() {
+		collect := func() {
 			defer close(indexed)
 			indexErr = index.collect(addresses(ctx))
-		}()
+		}
+		overlapped := false
 		defer func() {
-			cancel()
-			<-indexed
+			if cancel(); overlapped {
+				<-indexed
+			}
 		}()
 
 		var waiting [][]Link
 		// release waits for the addresses, then yields the links that came first.
 		release := func() bool {
+			if !overlapped {
+				collect()
+			}
 			<-indexed
 			if indexErr != nil && !errors.Is(indexErr, ErrInterrupted) {
 				yield(Interface{}, indexErr)
@@ -65,7 +71,10 @@ func Join(ctx context.Context, links iter.Seq2[Link, error], addresses func(cont
 				}
 				continue
 			}
-			waiting = appendToBlocks(waiting, link)
+			if waiting = appendToBlocks(waiting, link); !overlapped && len(waiting[0]) > fewLinks {
+				overlapped = true
+				go collect()
+			}
 			select {
 			case <-indexed:
 				if streaming = true; !release() {
@@ -83,7 +92,11 @@ func Join(ctx context.Context, links iter.Seq2[Link, error], addresses func(cont
 	}
 }
 
-const blockLen = 128
+const (
+	// fewLinks are read sooner than another thread can start on the addresses.
+	fewLinks = 16
+	blockLen = 128
+)
 
 // appendToBlocks grows a list without ever copying much of it, which would
 // double the peak memory of a large listing.

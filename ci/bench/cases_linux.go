@@ -32,6 +32,7 @@ func cases() []benchCase {
 	return []benchCase{
 		withBusybox(small),
 		neighbourWrite("load", "ip -batch BATCH", false, faster(3, "ip").at(50000)),
+		neighbourWrite("load-force", "ip -force -batch BATCH", false, faster(3, "ip").at(50000)),
 		neighbourWrite("load-arp", "arp -f ETHERS", false, faster(3, "ip").at(50000)).against(system("ip -batch BATCH")),
 		neighbourWrite("flush", flushNeighbours, true, atMost(1, "ip").at(50000)),
 		{

@@ -27,13 +27,27 @@ func ownPrograms(scratch string) (programs, error) {
 			continue
 		}
 		found[name] = filepath.Join(scratch, name)
-		build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", found[name], "github.com/ifkit/ifkit/"+source)
-		build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
-		if err := build.Run(); err != nil {
+		if err := install(source, found[name]); err != nil {
 			return nil, fmt.Errorf("build %s: %w", source, err)
 		}
 	}
 	return found, nil
+}
+
+// install writes a copy of what it builds, as a package manager does. The
+// linker's own file is cached in small pages, and starts a tenth slower.
+func install(source, path string) error {
+	linked := path + ".linked"
+	build := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", linked, "github.com/ifkit/ifkit/"+source)
+	build.Env, build.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
+	if err := build.Run(); err != nil {
+		return err
+	}
+	program, err := os.ReadFile(linked)
+	if err != nil {
+		return err
+	}
+	return os.WriteFile(path, program, 0o755)
 }
 
 // find ignores PATH, where a link to ifkit might pose as the system's tool.

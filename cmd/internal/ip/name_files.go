@@ -1,10 +1,12 @@
 package ip
 
 import (
+	"io"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/ifkit/ifkit/core"
 )
@@ -144,11 +146,23 @@ func (f *nameFile) load() {
 
 func (f *nameFile) readFirst(file string) {
 	for _, dir := range f.dirs {
-		if data, err := os.ReadFile(filepath.Join(dir, file)); err == nil {
+		if data, err := readUnpolled(filepath.Join(dir, file)); err == nil {
 			f.add(string(data))
 			return
 		}
 	}
+}
+
+// readUnpolled is os.ReadFile without starting the runtime's poller, which
+// "ip address" on a small host would notice.
+func readUnpolled(path string) ([]byte, error) {
+	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
+	if err != nil {
+		return nil, err
+	}
+	file := os.NewFile(uintptr(fd), path)
+	defer func() { _ = file.Close() }()
+	return io.ReadAll(file)
 }
 
 // add skips a line that it cannot read: a number then shows as itself.
