@@ -19,15 +19,30 @@ import (
 
 // Addresses implements backend.Backend.
 func (b *Backend) Addresses(ctx context.Context, filter core.AddressFilter) iter.Seq2[core.Address, error] {
-	header := nl.NewIfAddrmsg(int(kernelFamily(cmp.Or(filter.Family, core.FamilyOf(filter.Within.Addr())))))
-	if isIndex(filter.LinkIndex) {
-		header.Index = uint32(filter.LinkIndex)
+	family := cmp.Or(filter.Family, core.FamilyOf(filter.Within.Addr()))
+	rows := b.addressesOf(ctx, family, filter.LinkIndex)
+	if family == core.AnyFamily && filter.LinkIndex == 0 {
+		// A dump of every family takes the lock that the link dump beside it holds.
+		// Since Linux 6.9 a dump of one takes none.
+		rows = inTurn(b.addressesOf(ctx, core.IPv4, 0), b.addressesOf(ctx, core.IPv6, 0))
 	}
-	rows := list(ctx, b, "list addresses", newRequest(unix.RTM_GETADDR, unix.NLM_F_DUMP, header), (*wire.Decoder).Address)
 	if filter.With&core.WithListOrder != 0 && b.listOrder != nil {
 		return withListOrder(rows, func() listOrder { return b.listOrder(ctx, filter.LinkIndex) })
 	}
 	return rows
+}
+
+func (b *Backend) addressesOf(ctx context.Context, family core.Family, link int) iter.Seq2[core.Address, error] {
+	header := nl.NewIfAddrmsg(int(kernelFamily(family)))
+	if isIndex(link) {
+		header.Index = uint32(link)
+	}
+	// A kernel that lacks the family answers with all the others.
+	decode := func(d *wire.Decoder, body []byte, a *core.Address) (bool, error) {
+		isRow, err := d.Address(body, a)
+		return isRow && (family == core.AnyFamily || family == core.FamilyOf(a.Prefix.Addr())), err
+	}
+	return list(ctx, b, "list addresses", newRequest(unix.RTM_GETADDR, unix.NLM_F_DUMP, header), decode)
 }
 
 func addressRequest(kind, flags uint16, a *core.Address, withLength bool) *request {

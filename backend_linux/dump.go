@@ -29,6 +29,27 @@ func list[T row](ctx context.Context, b *Backend, op string, r *request, decode 
 	}
 }
 
+// inTurn is one stream after another. An interruption is told of at the end.
+func inTurn[T row](first, second iter.Seq2[T, error]) iter.Seq2[T, error] {
+	return func(yield func(T, error) bool) {
+		interrupted, more := false, true
+		pass := func(row T, err error) bool {
+			if err != nil && errors.Is(err, core.ErrInterrupted) {
+				interrupted = true
+			} else {
+				more = yield(row, err) && err == nil
+			}
+			return more
+		}
+		if first(pass); more {
+			second(pass)
+		}
+		if more && interrupted {
+			yield(*new(T), core.ErrInterrupted)
+		}
+	}
+}
+
 // dump passes each row of a dump to yield, until that returns false. The row
 // is overwritten by the next.
 func dump[T row](ctx context.Context, b *Backend, r *request, decoder wire.Decoder, decode decodeFunc[T], yield func(*T) bool) error {

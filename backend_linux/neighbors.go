@@ -29,24 +29,16 @@ func neighborRequest(kind, flags uint16, family core.Family, n *core.Neighbor) *
 // Neighbors implements backend.Backend. Proxy entries have a table of their
 // own, and come last.
 func (b *Backend) Neighbors(ctx context.Context, filter core.NeighborFilter) iter.Seq2[core.Neighbor, error] {
-	return func(yield func(core.Neighbor, error) bool) {
-		var interrupted error
-		for _, table := range [...]core.NeighborFlags{0, core.NeighborProxy} {
-			if filter.Proxy.Valid && filter.Proxy.Value != (table != 0) {
-				continue
-			}
-			for neighbor, err := range b.neighborTable(ctx, &filter, table) {
-				if errors.Is(err, core.ErrInterrupted) {
-					interrupted = err
-				} else if !yield(neighbor, err) || err != nil {
-					return
-				}
-			}
-		}
-		if interrupted != nil {
-			yield(core.Neighbor{}, interrupted)
-		}
+	table := func(flags core.NeighborFlags) iter.Seq2[core.Neighbor, error] {
+		return func(yield func(core.Neighbor, error) bool) { b.neighborTable(ctx, &filter, flags)(yield) }
 	}
+	switch proxy, chosen := filter.Proxy.Get(); {
+	case !chosen:
+		return inTurn(table(0), table(core.NeighborProxy))
+	case proxy:
+		return table(core.NeighborProxy)
+	}
+	return table(0)
 }
 
 func (b *Backend) neighborTable(ctx context.Context, filter *core.NeighborFilter, table core.NeighborFlags) iter.Seq2[core.Neighbor, error] {

@@ -76,6 +76,7 @@ func (x *addressIndex) collect(addresses iter.Seq2[Address, error]) error {
 func (x *addressIndex) join(link *Link) Interface {
 	chain := x.chains[link.Index]
 	addresses := make([]Address, chain.length)
+	clear(addresses) // a fresh page that is read before it is written faults twice
 	for i, at := chain.length-1, chain.last; i >= 0; i-- {
 		packed, a := &x.blocks[at/blockLen][at%blockLen], &addresses[i]
 		packed.unpack(a)

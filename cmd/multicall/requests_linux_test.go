@@ -67,13 +67,13 @@ func TestAFullListingMakesTheSameRequestsAtAnySize(t *testing.T) {
 	}
 }
 
-func TestIPAddressShowIsTwoDumpsWithoutCounters(t *testing.T) {
+func TestIPAddressShowIsThreeDumpsWithoutCounters(t *testing.T) {
 	const skipStats = 1 << 3
 	k := &fakelinux.Kernel{Links: 500}
 	list(t, k, "ip a s")
 	requests := k.Requests()
 	for _, r := range requests {
-		if !r.Dump || r.Type == fakelinux.GetLink && r.Mask&skipStats == 0 || len(requests) != 2 {
+		if !r.Dump || r.Type == fakelinux.GetLink && r.Mask&skipStats == 0 || len(requests) != 3 {
 			t.Fatalf("requests %+v", requests)
 		}
 	}
@@ -136,5 +136,12 @@ func BenchmarkGenerated(b *testing.B) {
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*rows), "ns/row")
 		})
+	}
+}
+
+func TestAKernelWithoutIPv6ListsEachAddressOnce(t *testing.T) {
+	out := list(t, &fakelinux.Kernel{Links: 50, NoIPv6: true}, "ip -o a")
+	if rows := strings.Count(out, "\n"); rows != 50 || strings.Count(out, " inet ") != 50 {
+		t.Errorf("%d rows for 50 addresses:\n%s", rows, out)
 	}
 }

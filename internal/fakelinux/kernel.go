@@ -39,6 +39,8 @@ type Kernel struct {
 	Links, Routes int
 	// Old makes it ignore the filters of dumps, as kernels before 4.20 do.
 	Old bool
+	// NoIPv6 makes it answer a dump of that family with the others, as Linux does.
+	NoIPv6 bool
 	// DatagramSize is how much of a dump it sends at a time; 0 is 32 KiB.
 	DatagramSize int
 
@@ -152,6 +154,9 @@ func (k *Kernel) answer(r Request) [][]byte {
 	k.requests = append(k.requests, r)
 	if k.Old && r.Dump {
 		r.Link = 0
+	}
+	if k.NoIPv6 {
+		r.ipv4, r.ipv6 = true, false
 	}
 	if _, made := k.replies[r]; !made {
 		if k.replies == nil {

@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/netip"
 	"os"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -67,12 +68,32 @@ func (w *Writer) Addr(a netip.Addr) { w.Buf = AppendAddr(w.Buf, a) }
 
 // AppendAddr appends an IP address as C's inet_ntop writes it.
 func AppendAddr(b []byte, a netip.Addr) []byte {
-	if a.Is6() {
-		if raw := a.As16(); [12]byte(raw[:12]) == [12]byte{} && raw[12]|raw[13] != 0 {
-			return netip.AddrFrom4([4]byte(raw[12:])).AppendTo(append(b, "::"...))
-		}
+	if a.Is4() {
+		return appendIPv4(b, a.As4())
+	}
+	if raw := a.As16(); [12]byte(raw[:12]) == [12]byte{} && raw[12]|raw[13] != 0 {
+		return appendIPv4(append(b, "::"...), [4]byte(raw[12:]))
 	}
 	return a.AppendTo(b)
+}
+
+// appendIPv4 checks for room once, where netip does so for each digit.
+func appendIPv4(b []byte, octets [4]byte) []byte {
+	b = slices.Grow(b, 16)
+	text, n := (*[16]byte)(b[len(b):cap(b)]), 0
+	for _, octet := range octets {
+		if octet >= 100 {
+			text[n&15] = '0' + octet/100
+			n++
+		}
+		if octet >= 10 {
+			text[n&15] = '0' + octet/10%10
+			n++
+		}
+		text[n&15], text[(n+1)&15] = '0'+octet%10, '.'
+		n += 2
+	}
+	return b[:len(b)+n-1]
 }
 
 // Name appends untrusted bytes: raw to a pipe or a file, as the classic tools

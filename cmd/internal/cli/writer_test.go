@@ -37,6 +37,15 @@ func TestAddrIsInetNtop(t *testing.T) {
 	}
 }
 
+func TestIPv4EqualsNetip(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		addr := netip.AddrFrom4([4]byte(rapid.SliceOfN(rapid.Byte(), 4, 4).Draw(t, "octets")))
+		if got := string(AppendAddr([]byte("via "), addr)); got != "via "+addr.String() {
+			t.Fatalf("got %q for %v", got, addr)
+		}
+	})
+}
+
 func TestNamesAreRawInAPipeAndTextOnATerminal(t *testing.T) {
 	const hostile = "é\x1b[2J\xff\u202e\u009b"
 	w := NewWriter(io.Discard)
