@@ -15,25 +15,27 @@ const maxHardwareAddrLen = 32
 // ParseHardwareAddr reads an address in any common spelling and letter case:
 // 0:1b:21:3c:4d:5e, 00-1B-21-3C-4D-5E, 001b.213c.4d5e or 001b213c4d5e.
 func ParseHardwareAddr(text string) (HardwareAddr, error) {
-	digits := text
-	if i := strings.IndexAny(text, ":-."); i >= 0 {
-		groups := strings.Split(text, text[i:i+1])
-		for n, group := range groups {
+	var room [2 * maxHardwareAddrLen]byte
+	digits, valid := room[:0], true
+	if i := strings.IndexAny(text, ":-."); i < 0 {
+		digits = append(digits, text...)
+	} else {
+		for group := range strings.SplitSeq(text, text[i:i+1]) {
 			switch {
 			case len(group) == 1 && text[i] != '.':
-				groups[n] = "0" + group
+				digits = append(digits, '0')
 			case len(group) == 2 && text[i] != '.', len(group) == 4 && text[i] != ':' && i == 4:
 			default:
-				return "", fmt.Errorf("invalid hardware address %q", text)
+				valid = false
 			}
+			digits = append(digits, group...)
 		}
-		digits = strings.Join(groups, "")
 	}
-	raw, err := hex.DecodeString(digits)
-	if err != nil || len(raw) == 0 || len(raw) > maxHardwareAddrLen {
+	size, err := hex.Decode(digits, digits)
+	if !valid || err != nil || size == 0 || size > maxHardwareAddrLen {
 		return "", fmt.Errorf("invalid hardware address %q", text)
 	}
-	return HardwareAddr(raw), nil
+	return HardwareAddr(digits[:size]), nil
 }
 
 // AppendTo appends the address as lower-case hex pairs between colons.

@@ -2,6 +2,7 @@ package live
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -78,5 +79,23 @@ func TestIPNeighborWrites(t *testing.T) {
 		"-s -6 n flush nud permanent dev b0", "n flush nud all", "n flush all",
 	} {
 		t.Run(line, func(t *testing.T) { w.same(t, strings.Fields("ip "+line)...) })
+	}
+}
+
+func TestIPNeighborFlushOfManyLeavesNone(t *testing.T) {
+	t.Parallel()
+	h := newHost(t)
+	lines := []string{"link add a0 up type veth peer name b0", "neigh add 10.1.0.1 lladdr 02:00:00:00:00:01 dev b0"}
+	for i := range 30000 {
+		lines = append(lines, fmt.Sprintf("neigh add 10.0.%d.%d lladdr 02:00:00:00:00:01 dev a0", i>>8, i&0xff))
+	}
+	if r := h.stdin(strings.Join(lines, "\n")).ifkit(t, "ip", "-batch", "-"); r != (result{}) {
+		t.Fatalf("%+v", r)
+	}
+	if r := h.ifkit(t, "ip", "neigh", "flush", "dev", "a0", "nud", "permanent"); r != (result{}) {
+		t.Errorf("%+v", r)
+	}
+	if left := h.sh(t, "ip -4 neigh show nud all"); left != "10.1.0.1 dev b0 lladdr 02:00:00:00:00:01 PERMANENT \n" {
+		t.Errorf("left: %.300s", left)
 	}
 }

@@ -1,11 +1,6 @@
 package ip
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-
-	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/core"
 )
 
@@ -152,66 +147,4 @@ func parseNeighborShow(a *args) (plan, error) {
 			return s.out.EndRow()
 		})
 	}})
-}
-
-func parseNeighborFlush(a *args) (plan, error) {
-	if !a.more() {
-		return plan{}, failf(statusFailed, "Flush requires arguments.\n")
-	}
-	flushable := allStates &^ stateBit(core.NeighborNoARP)
-	sel := parseNeighborSelector(a, flushable&^stateBit(core.NeighborPermanent), flushable)
-	if a.json && a.stats > 1 {
-		a.fail(cli.NotNative("-json"))
-	}
-	return a.done(plan{run: sel.flush})
-}
-
-// flush goes in rounds, since traffic may bring entries back meanwhile.
-func (sel *neighborSelector) flush(s *session) error {
-	const mostRounds = 10
-	if err := sel.resolve(s); err != nil {
-		return err
-	}
-	for round := range mostRounds {
-		count, err := sel.deleteSelected(s)
-		switch {
-		case err != nil || count == 0 && s.stats == 0:
-			return err
-		case count == 0 && round == 0:
-			s.out.Str("Nothing to flush.\n")
-			return nil
-		case count == 0:
-			fmt.Fprintf(s.out, "*** Flush is complete after %d %s ***\n", round, "rounds"[:min(4+round, 6)])
-			return nil
-		case s.stats > 0:
-			fmt.Fprintf(s.out, "\n*** Round %d, deleting %d entries ***\n", round+1, count)
-		}
-		// A deleted entry that is still in use lingers as failed.
-		sel.states &^= stateBit(core.NeighborFailed)
-	}
-	fmt.Fprintf(s.out, "*** Flush not complete bailing out after %d rounds\n", mostRounds)
-	return failf(statusFailed, "")
-}
-
-func (sel *neighborSelector) deleteSelected(s *session) (int, error) {
-	var changes []core.Change
-	err := sel.each(s, func(n *core.Neighbor) error {
-		if n.Flags&core.NeighborOwn != 0 { // it goes only with its address
-			return nil
-		}
-		changes = append(changes, core.DeleteNeighbor{Neighbor: *n})
-		if s.stats > 1 {
-			s.printNeighbor(n, !sel.device.Valid)
-		}
-		return s.out.EndRow()
-	})
-	if err != nil {
-		return 0, err
-	}
-	for _, failure := range s.env.ApplyAll(s.ctx, changes...) {
-		if !errors.Is(failure, fs.ErrNotExist) {
-			return 0, cli.Exitf(statusFailed, "Failed to send flush request: %s\n", cli.Strerror(failure))
-		}
-	}
-	return len(changes), nil
 }

@@ -116,11 +116,11 @@ func (c *arpCommand) copyHardwareAddr(ctx context.Context, links *linkFinder, e 
 // parseEthernetAddr takes dashes and dots only in a file, since net-tools does not.
 func parseEthernetAddr(text string, inFile bool) (core.HardwareAddr, error) {
 	const size = 6
-	afterDigits := strings.TrimLeft(text, "0123456789abcdefABCDEF:")
 	addr, err := core.ParseHardwareAddr(text)
-	if err == nil && len(addr) == size && (inFile || afterDigits == "") {
+	if err == nil && len(addr) == size && (inFile || !strings.ContainsAny(text, "-.")) {
 		return addr, nil
 	}
+	afterDigits := strings.TrimLeft(text, "0123456789abcdefABCDEF:")
 	// net-tools makes up what a short address lacks, and ignores what follows a whole one.
 	digits := text[:len(text)-len(afterDigits)]
 	if !inFile && (afterDigits == "" || len(digits)-strings.Count(digits, ":") >= 2*size) {
