@@ -44,8 +44,8 @@ type result struct {
 var insideBody atomic.Bool
 
 // keptLabs holds FreeBSD's jails until they end with the suite's own. That kernel
-// tears a jail down seconds later, on the queue that also finishes a new VLAN,
-// and deadlocks if a later test destroys such a VLAN meanwhile.
+// tears a jail down in the background, for minutes if it has many links, and no
+// test could destroy a link meanwhile.
 var keptLabs sync.Map
 
 // newHost makes a host with only its loopback interface, until the test ends.

@@ -65,4 +65,6 @@ func TestNativeJail(t *testing.T) {
 			t.Errorf("got %+v, want %q", r, want)
 		}
 	}
+	// Left to the end of the suite, it would wait for every other jail to go.
+	h.sh(t, "jail -r web")
 }
