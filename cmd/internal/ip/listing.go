@@ -15,8 +15,8 @@ type listing struct {
 	ipv6View bool
 	// uncounted is set in that view of FreeBSD, which counts no IPv6 bytes by link.
 	uncounted bool
-	started  bool
-	row      core.Interface // here, so that no row is allocated
+	started   bool
+	row       core.Interface // here, so that no row is allocated
 }
 
 func parseListing(a *args, linkCommand bool) (plan, error) {
