@@ -59,9 +59,14 @@ func TestWatchFollowsWhatLinuxDoesNotAnnounce(t *testing.T) {
 			"route replace 10.8.0.0/24 via 10.0.1.9", "route del 10.8.0.0/24", "route change 10.8.0.0/24 dev xb", "route del 10.8.0.0/24 proto static",
 		},
 		"ipv6 siblings": {
-			"route add fd08::/64 via fd00::2", "route append fd08::/64 via fd01::2", "route append fd08::/64 via fd00::3", "route append fd08::/64 dev xb",
+			"route add fd08::/64 dev xb", "route append fd08::/64 via fd00::2", "route append fd08::/64 via fd01::2", "route append fd08::/64 via fd00::3",
 			"route del fd08::/64 via fd00::2", "route del fd08::/64 via fd00::3", "route replace fd08::/64 nexthop via fd00::5 nexthop via fd00::6",
 			"route replace fd08::/64 dev xa", "route replace fd08::/64 via fd01::7", "route del fd08::/64",
+		},
+		// Linux 6.1 leaves the second route out of dumps, as it lands between the new hops.
+		"ipv6 hidden route": {
+			"route add fd08::/64 via fd01::2", "route append fd08::/64 dev xb",
+			"route replace fd08::/64 nexthop via fd00::5 nexthop via fd00::6", "route replace fd08::/64 dev xa",
 		},
 		"next-hop objects": {
 			"nexthop add id 1 via 10.0.0.2 dev xa", "nexthop add id 2 via 10.0.1.2 dev xb", "nexthop add id 3 group 1/2", "nexthop add id 4 via fd00::2 dev xa",
