@@ -64,7 +64,7 @@ func dump[T row](ctx context.Context, b *Backend, r *request, decoder wire.Decod
 	decoder.Order = wire.NativeOrder()
 	var decoded T
 	interrupted := false
-	for batch := range c.batches(ctx) {
+	for batch := range c.batches(ctx, readAhead(r.kind)) {
 		for rest := batch.messages; len(rest) > 0; {
 			var m wire.Message
 			m, rest, _ = decoder.Order.Cut(rest) // readBatch has cut them once
@@ -124,14 +124,18 @@ func (c *conn) readBatch(ctx context.Context) batch {
 	return batch{buf, buf[:size], nil, !c.pending}
 }
 
-// readAhead is how many batches may wait for the consumer. It is enough for
-// 25,000 neighbours to arrive while their links' names are fetched.
-const readAhead = 16
+// readAhead is how many batches may wait for the consumer.
+func readAhead(kind uint16) int {
+	if kind == unix.RTM_GETLINK || kind == unix.RTM_GETADDR {
+		return 4 // these two are read at once, and their join needs the memory
+	}
+	return 16 // enough for 25,000 neighbours to arrive while their links' names are fetched
+}
 
 // batches reads a dump. The kernel builds it inside the reader's system call,
 // so past the first batch another goroutine reads, and never waits for the
 // decoding and printing.
-func (c *conn) batches(ctx context.Context) func(yield func(batch) bool) {
+func (c *conn) batches(ctx context.Context, ahead int) func(yield func(batch) bool) {
 	return func(yield func(batch) bool) {
 		first := c.readBatch(ctx)
 		if first.last {
@@ -140,7 +144,7 @@ func (c *conn) batches(ctx context.Context) func(yield func(batch) bool) {
 			return
 		}
 		ctx, cancel := context.WithCancel(ctx)
-		queue := make(chan batch, readAhead)
+		queue := make(chan batch, ahead)
 		queue <- first
 		go func() {
 			defer close(queue)

@@ -6,11 +6,13 @@ import (
 	"runtime/debug"
 )
 
-// delayFirstCollection lets the heap reach 12 MiB and not 4, so that most
-// listings end before any collection stops their reader.
-func delayFirstCollection() {
+// paceCollector lets the heap reach 12 MiB and not 4, so that most listings end
+// before a collection stops their reader. A larger heap then grows by less than
+// usual, as a listing makes little garbage.
+func paceCollector() {
+	const firstPercent, laterPercent = 300, 40
 	if os.Getenv("GOGC") == "" {
-		usual := debug.SetGCPercent(300)
-		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, usual)
+		debug.SetGCPercent(firstPercent)
+		runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, laterPercent)
 	}
 }

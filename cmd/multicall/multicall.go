@@ -16,7 +16,7 @@ import (
 
 // Main runs the process's command line and exits.
 func Main() {
-	delayFirstCollection()
+	paceCollector()
 	ctx, env := context.Background(), cli.NewEnv(os.Stdin, os.Stdout, os.Stderr)
 	tool, linked := toolNamed(filepath.Base(os.Args[0]))
 	if !linked {
