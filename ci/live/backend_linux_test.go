@@ -79,7 +79,7 @@ func TestLinuxAgreesWithTheNetlinkLibrary(t *testing.T) {
 		var requests atomic.Int32
 		ctx, host := t.Context(), laxHost(t, &requests)
 		ours := contractRows(t, host.LinksWithAddresses(ctx, core.LinkFilter{}, core.AddressFilter{}))
-		if requests.Load() != 2 {
+		if requests.Load() != 3 {
 			t.Errorf("%d requests for links with addresses", requests.Load())
 		}
 		links, err := netlink.LinkList()

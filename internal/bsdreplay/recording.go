@@ -11,7 +11,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -95,8 +94,15 @@ func MIBKey(mib []int32) string {
 // Dir returns the directory of one of the project's recordings, for tests. With
 // no name it returns the directory that holds them all.
 func Dir(name string) string {
-	_, source, _, _ := runtime.Caller(0)
-	return filepath.Join(filepath.Dir(source), "testdata", name)
+	// A test runs in its package's directory. The source's own path may be trimmed.
+	root, _ := os.Getwd()
+	for root != filepath.Dir(root) {
+		if _, err := os.Stat(filepath.Join(root, "go.mod")); err == nil {
+			break
+		}
+		root = filepath.Dir(root)
+	}
+	return filepath.Join(root, "internal/bsdreplay/testdata", name)
 }
 
 // Load reads a recording.
