@@ -18,8 +18,8 @@ func (h *Host) Apply(ctx context.Context, changes ...core.Change) error {
 }
 
 // ApplyAll is Apply that goes on after a change that the kernel refuses, and
-// returns every failure in order. It is the faster of the two, as it need not
-// wait for each answer.
+// returns every failure in order. It is the faster of the two, as changes can
+// then share a system call.
 func (h *Host) ApplyAll(ctx context.Context, changes ...core.Change) []*core.ChangeError {
 	return h.apply(ctx, changes, true)
 }
