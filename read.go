@@ -23,7 +23,19 @@ func (h *Host) Addresses(ctx context.Context, filter core.AddressFilter) iter.Se
 // LinksWithAddresses lists the links that one filter selects, each with those
 // of its addresses that the other selects.
 func (h *Host) LinksWithAddresses(ctx context.Context, links core.LinkFilter, addresses core.AddressFilter) iter.Seq2[core.Interface, error] {
-	return listing.Interfaces(ctx, h.backend, links, addresses)
+	return func(yield func(core.Interface, error) bool) {
+		for link, err := range h.JoinedLinks(ctx, links, addresses) {
+			if !yield(link.Interface(), err) {
+				return
+			}
+		}
+	}
+}
+
+// JoinedLinks is [Host.LinksWithAddresses] for a caller that keeps no rows. It
+// is faster, as it makes no slice of addresses.
+func (h *Host) JoinedLinks(ctx context.Context, links core.LinkFilter, addresses core.AddressFilter) iter.Seq2[core.JoinedLink, error] {
+	return listing.JoinedLinks(ctx, h.backend, links, addresses)
 }
 
 // Neighbors lists the ARP and IPv6 neighbour entries that the filter selects.

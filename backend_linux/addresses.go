@@ -20,11 +20,13 @@ import (
 // Addresses implements backend.Backend.
 func (b *Backend) Addresses(ctx context.Context, filter core.AddressFilter) iter.Seq2[core.Address, error] {
 	family := cmp.Or(filter.Family, core.FamilyOf(filter.Within.Addr()))
-	rows := b.addressesOf(ctx, family, filter.LinkIndex)
+	var rows iter.Seq2[core.Address, error]
 	if family == core.AnyFamily && filter.LinkIndex == 0 {
 		// A dump of every family takes the lock that the link dump beside it holds.
 		// Since Linux 6.9 a dump of one takes none.
 		rows = inTurn(b.addressesOf(ctx, core.IPv4, 0), b.addressesOf(ctx, core.IPv6, 0))
+	} else {
+		rows = b.addressesOf(ctx, family, filter.LinkIndex)
 	}
 	if filter.With&core.WithListOrder != 0 && b.listOrder != nil {
 		return withListOrder(rows, func() listOrder { return b.listOrder(ctx, filter.LinkIndex) })

@@ -13,7 +13,7 @@ type addressIndex struct {
 	chains map[int]addressChain
 }
 
-type addressChain struct{ last, length int32 }
+type addressChain struct{ first, last, length int32 }
 
 // packedAddress holds the usual address in a third of its size.
 type packedAddress struct {
@@ -23,7 +23,7 @@ type packedAddress struct {
 	flags             AddressFlags
 	addr              [16]byte
 	broadcast         [4]byte
-	previous          int32 // the link's address before this one
+	next              int32 // the link's address after this one
 	bits              uint8
 	scope             Scope
 	is4, hasBroadcast bool
@@ -60,27 +60,35 @@ func (p *packedAddress) unpack(a *Address) {
 
 func (x *addressIndex) collect(addresses iter.Seq2[Address, error]) error {
 	x.chains = map[int]addressChain{}
+	// Addresses come in runs on one link, and only a run's ends need the map.
+	var link int
+	var chain addressChain
+	defer func() { x.chains[link] = chain }()
 	for address, err := range addresses {
 		if err != nil {
 			return err
 		}
-		chain, packed := x.chains[address.LinkIndex], pack(&address)
-		packed.previous = chain.last
-		x.blocks = appendToBlocks(x.blocks, packed)
-		x.chains[address.LinkIndex] = addressChain{x.count, chain.length + 1}
+		if address.LinkIndex != link {
+			x.chains[link] = chain
+			link, chain = address.LinkIndex, x.chains[address.LinkIndex]
+		}
+		if chain.length == 0 {
+			chain.first = x.count
+		} else {
+			x.at(chain.last).next = x.count
+		}
+		chain.last = x.count
+		chain.length++
+		x.blocks = appendToBlocks(x.blocks, pack(&address))
 		x.count++
 	}
 	return nil
 }
 
-func (x *addressIndex) join(link *Link) Interface {
-	chain := x.chains[link.Index]
-	addresses := make([]Address, chain.length)
-	clear(addresses) // a fresh page that is read before it is written faults twice
-	for i, at := chain.length-1, chain.last; i >= 0; i-- {
-		packed, a := &x.blocks[at/blockLen][at%blockLen], &addresses[i]
-		packed.unpack(a)
-		a.LinkIndex, a.LinkName, at = link.Index, link.Name, packed.previous
-	}
-	return Interface{*link, addresses}
+func (x *addressIndex) at(position int32) *packedAddress {
+	return &x.blocks[position/blockLen][position%blockLen]
+}
+
+func (x *addressIndex) join(link *Link) JoinedLink {
+	return JoinedLink{*link, x, x.chains[link.Index]}
 }

@@ -3,11 +3,13 @@ package core
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"iter"
 	"math"
 	"net/netip"
 	"reflect"
+	"slices"
 	"strconv"
 	"testing"
 
@@ -32,7 +34,10 @@ func joinAll(links iter.Seq2[Link, error], addresses iter.Seq2[Address, error]) 
 		if err != nil {
 			return all, err
 		}
-		all = append(all, joined)
+		all = append(all, joined.Interface())
+		if streamed := slices.Collect(joined.Addresses()); !slices.Equal(streamed, joined.Interface().Addresses) {
+			return all, fmt.Errorf("link %d streams other addresses: %v", joined.Index, streamed)
+		}
 	}
 	return all, nil
 }

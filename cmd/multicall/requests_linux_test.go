@@ -105,7 +105,7 @@ func TestAllocationsForEachRow(t *testing.T) {
 	const size = 4000
 	k := &fakelinux.Kernel{Links: size, Routes: size}
 	// Rows own their strings; printing adds nothing.
-	for line, most := range map[string]float64{"ip a s": 4.3, "ip link": 2.3, "arp -na": 2.3, "ip neigh": 2.3, "ip route": 1.3} {
+	for line, most := range map[string]float64{"ip a s": 3.3, "ip link": 2.3, "arp -na": 2.3, "ip neigh": 2.3, "ip route": 1.3} {
 		total := testing.AllocsPerRun(2, func() { runTo(io.Discard, linux.OpenOn(k.Dial), "", line) })
 		if total/size > most {
 			t.Errorf("%s: %.2f allocations for each link, want at most %v", line, total/size, most)

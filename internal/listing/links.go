@@ -119,9 +119,9 @@ func (q *linkQueue) dropFirst() {
 	}
 }
 
-// Interfaces lists links with their addresses.
-func Interfaces(ctx context.Context, b backend.Backend, links core.LinkFilter, addresses core.AddressFilter) iter.Seq2[core.Interface, error] {
-	return func(yield func(core.Interface, error) bool) {
+// JoinedLinks lists links with their addresses.
+func JoinedLinks(ctx context.Context, b backend.Backend, links core.LinkFilter, addresses core.AddressFilter) iter.Seq2[core.JoinedLink, error] {
+	return func(yield func(core.JoinedLink, error) bool) {
 		linkRows, addresses := Links(ctx, b, links), addresses
 		if links.Index != 0 {
 			addresses.LinkIndex = cmp.Or(addresses.LinkIndex, links.Index)
@@ -129,7 +129,7 @@ func Interfaces(ctx context.Context, b backend.Backend, links core.LinkFilter, a
 			// The kernel filters addresses by index, so the link comes first.
 			link, found, err := first(linkRows)
 			if err != nil {
-				yield(core.Interface{}, err)
+				yield(core.JoinedLink{}, err)
 			}
 			if !found {
 				return

@@ -16,7 +16,9 @@ type listing struct {
 	// uncounted is set in that view of FreeBSD, which counts no IPv6 bytes by link.
 	uncounted bool
 	started   bool
-	row       core.Interface // here, so that no row is allocated
+	// These two are here so that no row allocates.
+	row     core.JoinedLink
+	address core.Address
 }
 
 func parseListing(a *args, linkCommand bool) (plan, error) {
@@ -125,7 +127,7 @@ func (l *listing) list(filter core.LinkFilter) error {
 	if !l.brief || l.sel.addresses.FlagsSet|l.sel.addresses.FlagsClear != 0 {
 		addresses.With = core.WithDetails
 	}
-	for l.row, err = range host.LinksWithAddresses(l.ctx, filter, addresses) {
+	for l.row, err = range host.JoinedLinks(l.ctx, filter, addresses) {
 		if err != nil {
 			return err
 		}
@@ -164,12 +166,14 @@ func (l *listing) printRow() error {
 
 // hasSelectedAddress also keeps a link with no address, unless a family was asked for.
 func (l *listing) hasSelectedAddress() bool {
-	for i := range l.row.Addresses {
-		if l.sel.matchesAddress(&l.row.Addresses[i]) {
+	bare := true
+	for l.address = range l.row.Addresses() {
+		if l.sel.matchesAddress(&l.address) {
 			return true
 		}
+		bare = false
 	}
-	return len(l.row.Addresses) == 0 && !l.style.oneFamily
+	return bare && !l.style.oneFamily
 }
 
 func (l *listing) printMembers(link *core.Link) error {
@@ -185,10 +189,7 @@ func (l *listing) printMembers(link *core.Link) error {
 		}
 	}
 	if !l.style.linksOnly {
-		if switchedOff {
-			l.row.Addresses = nil
-		}
-		l.printAddresses()
+		l.printAddresses(switchedOff)
 	}
 	if shown && l.stats > 0 && !l.brief && !l.style.linkCommand && !l.uncounted {
 		l.printStats(link.Stats)
@@ -205,13 +206,16 @@ func (l *listing) matchesLink(link *core.Link) bool {
 		(!sel.portKind.Valid || sel.portKind.Value == link.MasterKind)
 }
 
-func (l *listing) printAddresses() {
+func (l *listing) printAddresses(none bool) {
 	e := &l.out
 	e.openArray("addr_info")
-	for i := range l.row.Addresses {
+	for l.address = range l.row.Addresses() {
+		if none {
+			break
+		}
 		e.openObject("")
-		if address := &l.row.Addresses[i]; l.sel.matchesAddress(address) {
-			l.printAddress(address, l.oneline)
+		if l.sel.matchesAddress(&l.address) {
+			l.printAddress(&l.address, l.oneline)
 		}
 		e.closeObject()
 		_ = e.EndRow() // one link may have a great many; the error stays for printRow

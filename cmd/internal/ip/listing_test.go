@@ -100,7 +100,15 @@ func rowPrinter(t testing.TB, command string) func() {
 	snapshot := testSnapshot()
 	env, _ := testEnv(snapshot, "", io.Discard)
 	l := &listing{session: newSession(t.Context(), env, o), sel: &selector{}, style: linkStyle{queueLength: true}}
-	l.row = core.Interface{Link: snapshot.Links[1], Addresses: snapshot.Addresses}
+	host, err := env.Host()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for l.row, err = range host.JoinedLinks(t.Context(), core.LinkFilter{Index: snapshot.Links[1].Index}, core.AddressFilter{}) {
+	}
+	if err != nil || len(l.row.Interface().Addresses) == 0 {
+		t.Fatalf("no link with addresses: %v", err)
+	}
 	return func() {
 		if err := l.printRow(); err != nil {
 			t.Fatal(err)
