@@ -75,8 +75,8 @@ func Join(ctx context.Context, links iter.Seq2[Link, error], addresses func(cont
 		}()
 
 		var waiting [][]Link
-		// release waits for the addresses, then yields the links that came first.
-		release := func() bool {
+		// release waits for the addresses, then yields the oldest links that came before them.
+		release := func(blocks int) bool {
 			if !overlapped {
 				collect()
 			}
@@ -85,43 +85,41 @@ func Join(ctx context.Context, links iter.Seq2[Link, error], addresses func(cont
 				yield(JoinedLink{}, indexErr)
 				return false
 			}
-			for n, block := range waiting {
-				waiting[n] = nil
+			for ; blocks > 0 && len(waiting) > 0; blocks-- {
+				block := waiting[0]
+				waiting[0], waiting = nil, waiting[1:]
 				for i := range block {
 					if !yield(index.join(&block[i]), nil) {
 						return false
 					}
 				}
 			}
-			waiting = nil
 			return true
 		}
 
 		var linksErr error
-		streaming := false
+		count := 0
 		for link, err := range links {
 			if linksErr = err; err != nil {
 				break
 			}
-			if streaming {
+			if overlapped && len(waiting) == 0 {
 				if !yield(index.join(&link), nil) {
 					return
 				}
 				continue
 			}
-			if waiting = appendToBlocks(waiting, link); !overlapped && len(waiting[0]) > fewLinks {
+			waiting = appendToBlocks(waiting, link)
+			if count++; count == fewLinks {
 				overlapped = true
 				go collect()
 			}
-			select {
-			case <-indexed:
-				if streaming = true; !release() {
-					return
-				}
-			default:
+			// To catch up all at once would keep the kernel's dump waiting.
+			if count%linksPerRelease == 0 && isClosed(indexed) && !release(1) {
+				return
 			}
 		}
-		if !release() {
+		if !release(len(waiting)) {
 			return
 		}
 		if err := cmp.Or(linksErr, indexErr); err != nil {
@@ -134,7 +132,18 @@ const (
 	// fewLinks are read sooner than another thread can start on the addresses.
 	fewLinks = 16
 	blockLen = 128
+	// linksPerRelease are read for each block of waiting links that is yielded.
+	linksPerRelease = blockLen / 4
 )
+
+func isClosed(c <-chan struct{}) bool {
+	select {
+	case <-c:
+		return true
+	default:
+		return false
+	}
+}
 
 // appendToBlocks grows a list without ever copying much of it, which would
 // double the peak memory of a large listing.

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"testing"
+	"testing/synctest"
 
 	"pgregory.net/rapid"
 )
@@ -75,6 +76,42 @@ func TestJoinEqualsTheQuadraticLoop(t *testing.T) {
 		}
 		if got, err := joinAll(stream(links, nil), stream(addresses, nil)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %v, %v; want %v", got, err, want)
+		}
+	})
+}
+
+func TestJoinCatchesUpLittleByLittle(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const total, late = 3000, 1000
+		read, yielded, longestBurst := 0, 0, 0
+		addressesMayEnd := make(chan struct{})
+		links := func(yield func(Link, error) bool) {
+			for read < total {
+				if read++; read == late {
+					close(addressesMayEnd)
+					synctest.Wait()
+				}
+				before := yielded
+				if !yield(Link{Index: read}, nil) {
+					return
+				}
+				longestBurst = max(longestBurst, yielded-before)
+			}
+			if yielded != total {
+				t.Errorf("%d links still wait at the end", total-yielded)
+			}
+		}
+		addresses := func(context.Context) iter.Seq2[Address, error] {
+			<-addressesMayEnd
+			return stream([]Address{}, nil)
+		}
+		for link, err := range Join(t.Context(), links, addresses) {
+			if yielded++; err != nil || link.Index != yielded {
+				t.Fatalf("row %d is link %d, %v", yielded, link.Index, err)
+			}
+		}
+		if yielded != total || longestBurst > blockLen {
+			t.Errorf("%d rows, %d of them at once", yielded, longestBurst)
 		}
 	})
 }
