@@ -45,22 +45,8 @@ func (h *Host) Interfaces(ctx context.Context) ([]core.Interface, error) {
 	return interfaces, err
 }
 
-// listInterfaces collects in blocks, as growing one slice of such large rows
-// costs more than decoding them.
 func (h *Host) listInterfaces(ctx context.Context) ([]core.Interface, error) {
-	const blockLen = 256
-	var blocks [][]core.Interface
-	var block []core.Interface
-	for row, err := range h.LinksWithAddresses(ctx, core.LinkFilter{}, core.AddressFilter{}) {
-		if err != nil {
-			return nil, err
-		}
-		if len(block) == blockLen {
-			blocks, block = append(blocks, block), make([]core.Interface, 0, blockLen)
-		}
-		block = append(block, row)
-	}
-	return slices.Concat(append(blocks, block)...), nil
+	return core.CollectInterfaces(h.JoinedLinks(ctx, core.LinkFilter{}, core.AddressFilter{}))
 }
 
 // NetInterface returns the link as package net describes it. Use [NetAddrs]

@@ -7,50 +7,6 @@ import (
 	"iter"
 )
 
-// Interface is a link with its addresses.
-type Interface struct {
-	Link
-	Addresses []Address `json:"addresses"`
-}
-
-// JoinedLink is a link whose addresses are unpacked on demand, so that a listing
-// allocates nothing for them. It stays valid, but holds on to the addresses of
-// every link: store or encode its [JoinedLink.Interface] instead.
-type JoinedLink struct {
-	Link
-	index *addressIndex
-	chain addressChain
-}
-
-// Addresses lists the link's addresses.
-func (j *JoinedLink) Addresses() iter.Seq[Address] {
-	return func(yield func(Address) bool) {
-		for left, at := j.chain.length, j.chain.first; left > 0; left-- {
-			var address Address
-			if at = j.unpack(at, &address); !yield(address) {
-				return
-			}
-		}
-	}
-}
-
-// Interface returns the link with a new slice of its addresses.
-func (j *JoinedLink) Interface() Interface {
-	addresses := make([]Address, j.chain.length)
-	clear(addresses) // a fresh page that is read before it is written faults twice
-	for i, at := 0, j.chain.first; i < len(addresses); i++ {
-		at = j.unpack(at, &addresses[i])
-	}
-	return Interface{j.Link, addresses}
-}
-
-func (j *JoinedLink) unpack(position int32, into *Address) (next int32) {
-	packed := j.index.at(position)
-	packed.unpack(into)
-	into.LinkIndex, into.LinkName = j.Index, j.Name
-	return packed.next
-}
-
 // Join gives each link its addresses, in linear time and in the order of both
 // streams. Past the first few links it reads the two at once, and starts to
 // yield as soon as the addresses are complete. An address whose link is not

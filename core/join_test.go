@@ -30,8 +30,12 @@ func stream[T Link | Address](rows []T, end error) iter.Seq2[T, error] {
 	}
 }
 
+func join(links iter.Seq2[Link, error], addresses iter.Seq2[Address, error]) iter.Seq2[JoinedLink, error] {
+	return Join(context.Background(), links, func(context.Context) iter.Seq2[Address, error] { return addresses })
+}
+
 func joinAll(links iter.Seq2[Link, error], addresses iter.Seq2[Address, error]) (all []Interface, err error) {
-	for joined, err := range Join(context.Background(), links, func(context.Context) iter.Seq2[Address, error] { return addresses }) {
+	for joined, err := range join(links, addresses) {
 		if err != nil {
 			return all, err
 		}
@@ -77,7 +81,23 @@ func TestJoinEqualsTheQuadraticLoop(t *testing.T) {
 		if got, err := joinAll(stream(links, nil), stream(addresses, nil)); err != nil || !reflect.DeepEqual(got, want) {
 			t.Fatalf("got %v, %v; want %v", got, err, want)
 		}
+		if got, err := CollectInterfaces(join(stream(links, nil), stream(addresses, nil))); err != nil || !reflect.DeepEqual(got, want) {
+			t.Fatalf("collected %v, %v; want %v", got, err, want)
+		}
 	})
+}
+
+func TestCollectedInterfacesShareNoAddress(t *testing.T) {
+	links := []Link{{Index: 1}, {Index: 2}, {Index: 1}}
+	all, err := CollectInterfaces(join(stream(links, nil), stream([]Address{{LinkIndex: 1, Label: "a"}, {LinkIndex: 2, Label: "b"}}, nil)))
+	if err != nil || len(all) != len(links) {
+		t.Fatalf("got %v, %v", all, err)
+	}
+	all[0].Addresses = append(all[0].Addresses, Address{Label: "appended"})
+	all[0].Addresses[0].Label = "changed"
+	if second, repeated := all[1].Addresses[0].Label, all[2].Addresses[0].Label; second != "b" || repeated != "a" {
+		t.Errorf("the other rows have %q and %q", second, repeated)
+	}
 }
 
 func TestJoinCatchesUpLittleByLittle(t *testing.T) {

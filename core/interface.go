@@ -1,0 +1,75 @@
+package core
+
+import (
+	"iter"
+	"slices"
+)
+
+// Interface is a link with its addresses.
+type Interface struct {
+	Link
+	Addresses []Address `json:"addresses"`
+}
+
+// JoinedLink is a link whose addresses are unpacked on demand, so that a listing
+// allocates nothing for them. It stays valid, but holds on to the addresses of
+// every link: store or encode its [JoinedLink.Interface] instead.
+type JoinedLink struct {
+	Link
+	index *addressIndex
+	chain addressChain
+}
+
+// Addresses lists the link's addresses.
+func (j *JoinedLink) Addresses() iter.Seq[Address] {
+	return func(yield func(Address) bool) {
+		for left, at := j.chain.length, j.chain.first; left > 0; left-- {
+			var address Address
+			if at = j.unpack(at, &address); !yield(address) {
+				return
+			}
+		}
+	}
+}
+
+// Interface returns the link with a new slice of its addresses.
+func (j *JoinedLink) Interface() Interface { return j.unpackInto(make([]Address, j.chain.length)) }
+
+func (j *JoinedLink) unpackInto(addresses []Address) Interface {
+	clear(addresses) // a fresh page that is read before it is written faults twice
+	for i, at := 0, j.chain.first; i < len(addresses); i++ {
+		at = j.unpack(at, &addresses[i])
+	}
+	return Interface{j.Link, addresses}
+}
+
+func (j *JoinedLink) unpack(position int32, into *Address) (next int32) {
+	packed := j.index.at(position)
+	packed.unpack(into)
+	into.LinkIndex, into.LinkName = j.Index, j.Name
+	return packed.next
+}
+
+// CollectInterfaces returns the rows of a [Join], or its error. It is faster
+// than a loop, as the join knows how much room they need.
+func CollectInterfaces(links iter.Seq2[JoinedLink, error]) ([]Interface, error) {
+	var all []Interface
+	var room []Address
+	for link, err := range links {
+		if err != nil {
+			return nil, err
+		}
+		if all == nil && link.index != nil {
+			all, room = make([]Interface, 0, len(link.index.chains)+fewLinks), make([]Address, link.index.count)
+		}
+		if len(all) == cap(all) {
+			all = slices.Grow(all, len(all)) // append's small steps would copy five times as much
+		}
+		count := int(link.chain.length)
+		if count > len(room) { // a changing host may list a link twice
+			room = make([]Address, count)
+		}
+		all, room = append(all, link.unpackInto(room[:count:count])), room[count:]
+	}
+	return all, nil
+}
