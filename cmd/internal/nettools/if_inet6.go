@@ -19,51 +19,44 @@ func IfInet6(ctx context.Context, env *cli.Env, args []string) error {
 	if err != nil {
 		return err
 	}
-	var addresses []core.Address
+	// Lines are written as they come, since sorting them moves less than sorting rows.
+	type line struct {
+		order      uint32
+		start, end int
+	}
+	var lines []line
+	text := cli.Writer{Terminal: env.Out.Terminal}
 	var listErr error
 	for a, err := range host.Addresses(ctx, core.AddressFilter{Family: core.IPv6, With: core.WithDetails | core.WithListOrder}) {
 		// An address with no link's name has vanished with its link.
 		if listErr = err; err == nil && a.LinkName != "" {
-			addresses = append(addresses, a)
+			start := text.Mark()
+			writeInet6Line(&text, &a)
+			lines = append(lines, line{a.ListOrder, start, text.Mark()})
 		}
 	}
-	sortAsListed(addresses)
-	w := env.Out
-	for _, a := range addresses {
-		raw := a.Prefix.Addr().As16()
-		w.Buf = hex.AppendEncode(w.Buf, raw[:])
-		scope, _ := inet6Scope(&a)
-		for _, n := range [...]uint64{uint64(a.LinkIndex), uint64(a.Prefix.Bits()), scope, uint64(a.Flags & 0xff)} {
-			w.Byte(' ')
-			w.Hex(n, 2)
-		}
-		w.Byte(' ')
-		start := w.Mark()
-		w.Name(a.LinkName)
-		w.PadLeft(start, 8)
-		w.Byte('\n')
-		if err := w.EndRow(); err != nil {
+	slices.SortFunc(lines, func(a, b line) int { return cmp.Or(cmp.Compare(a.order, b.order), a.start-b.start) })
+	for _, l := range lines {
+		if _, err := env.Out.Write(text.Buf[l.start:l.end]); err != nil {
 			return err
 		}
 	}
 	return env.ListingError(listErr)
 }
 
-// sortAsListed puts addresses in the order of /proc/net/if_inet6. Those that
-// have no place in it keep their order.
-func sortAsListed(addresses []core.Address) {
-	if slices.IsSortedFunc(addresses, func(a, b core.Address) int { return cmp.Compare(a.ListOrder, b.ListOrder) }) {
-		return
+func writeInet6Line(w *cli.Writer, a *core.Address) {
+	raw := a.Prefix.Addr().As16()
+	w.Buf = hex.AppendEncode(w.Buf, raw[:])
+	scope, _ := inet6Scope(a)
+	for _, n := range [...]uint64{uint64(a.LinkIndex), uint64(a.Prefix.Bits()), scope, uint64(a.Flags & 0xff)} {
+		w.Byte(' ')
+		w.Hex(n, 2)
 	}
-	// Sorting keys spares a stable sort its many moves of large rows.
-	keys, unsorted := make([]uint64, len(addresses)), slices.Clone(addresses)
-	for i := range addresses {
-		keys[i] = uint64(addresses[i].ListOrder)<<32 | uint64(i)
-	}
-	slices.Sort(keys)
-	for i, key := range keys {
-		addresses[i] = unsorted[uint32(key)]
-	}
+	w.Byte(' ')
+	start := w.Mark()
+	w.Name(a.LinkName)
+	w.PadLeft(start, 8)
+	w.Byte('\n')
 }
 
 // inet6Scope returns the number in /proc/net/if_inet6, and ifconfig's words for it.
