@@ -115,6 +115,18 @@ func ExampleHost_LinksWithAddresses() {
 	// eth0 1
 }
 
+func ExampleHost_JoinedLinks() {
+	for link, err := range openExample().JoinedLinks(context.Background(), core.LinkFilter{Name: "eth0"}, core.AddressFilter{Family: core.IPv6}) {
+		if err != nil {
+			log.Fatal(err)
+		}
+		for address := range link.Addresses() {
+			fmt.Println(link.Name, address.Prefix)
+		}
+	}
+	// Output: eth0 2001:db8::7/64
+}
+
 func ExampleHost_Neighbors() {
 	for neighbor, err := range openExample().Neighbors(context.Background(), core.NeighborFilter{}) {
 		if err != nil {
