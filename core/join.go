@@ -30,7 +30,7 @@ func Join(ctx context.Context, links iter.Seq2[Link, error], addresses func(cont
 			}
 		}()
 
-		var waiting [][]Link
+		var waiting backlog
 		// release waits for the addresses, then yields the oldest links that came before them.
 		release := func(blocks int) bool {
 			if !overlapped {
@@ -41,9 +41,8 @@ func Join(ctx context.Context, links iter.Seq2[Link, error], addresses func(cont
 				yield(JoinedLink{}, indexErr)
 				return false
 			}
-			for ; blocks > 0 && len(waiting) > 0; blocks-- {
-				block := waiting[0]
-				waiting[0], waiting = nil, waiting[1:]
+			for ; blocks > 0 && len(waiting.blocks) > 0; blocks-- {
+				block := waiting.takeBlock()
 				for i := range block {
 					if !yield(index.join(&block[i]), nil) {
 						return false
@@ -59,13 +58,13 @@ func Join(ctx context.Context, links iter.Seq2[Link, error], addresses func(cont
 			if linksErr = err; err != nil {
 				break
 			}
-			if overlapped && len(waiting) == 0 {
+			if overlapped && len(waiting.blocks) == 0 {
 				if !yield(index.join(&link), nil) {
 					return
 				}
 				continue
 			}
-			waiting = appendToBlocks(waiting, link)
+			waiting.add(&link)
 			if count++; count == fewLinks {
 				overlapped = true
 				go collect()
@@ -75,7 +74,7 @@ func Join(ctx context.Context, links iter.Seq2[Link, error], addresses func(cont
 				return
 			}
 		}
-		if !release(len(waiting)) {
+		if !release(len(waiting.blocks)) {
 			return
 		}
 		if err := cmp.Or(linksErr, indexErr); err != nil {
@@ -89,7 +88,7 @@ const (
 	fewLinks = 16
 	blockLen = 128
 	// linksPerRelease are read for each block of waiting links that is yielded.
-	linksPerRelease = blockLen / 4
+	linksPerRelease = blockLen / 2
 )
 
 func isClosed(c <-chan struct{}) bool {
@@ -99,6 +98,26 @@ func isClosed(c <-chan struct{}) bool {
 	default:
 		return false
 	}
+}
+
+// backlog holds the links that wait for the addresses, oldest first.
+type backlog struct {
+	blocks [][]Link
+	spare  []Link
+}
+
+func (b *backlog) add(link *Link) {
+	if b.spare != nil && len(b.blocks) > 0 && len(b.blocks[len(b.blocks)-1]) == blockLen {
+		b.blocks, b.spare = append(b.blocks, b.spare), nil
+	}
+	b.blocks = appendToBlocks(b.blocks, *link)
+}
+
+// takeBlock returns links that the next add may overwrite.
+func (b *backlog) takeBlock() []Link {
+	block := b.blocks[0]
+	b.blocks[0], b.blocks, b.spare = nil, b.blocks[1:], block[:0]
+	return block
 }
 
 // appendToBlocks grows a list without ever copying much of it, which would
