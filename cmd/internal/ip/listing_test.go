@@ -98,6 +98,9 @@ func rowPrinter(t testing.TB, command string) func() {
 		t.Fatal(err)
 	}
 	snapshot := testSnapshot()
+	for i := range snapshot.Addresses {
+		snapshot.Addresses[i].LinkIndex = snapshot.Links[1].Index
+	}
 	env, _ := testEnv(snapshot, "", io.Discard)
 	l := &listing{session: newSession(t.Context(), env, o), sel: &selector{}, style: linkStyle{queueLength: true}}
 	host, err := env.Host()
@@ -106,8 +109,8 @@ func rowPrinter(t testing.TB, command string) func() {
 	}
 	for l.row, err = range host.JoinedLinks(t.Context(), core.LinkFilter{Index: snapshot.Links[1].Index}, core.AddressFilter{}) {
 	}
-	if err != nil || len(l.row.Interface().Addresses) == 0 {
-		t.Fatalf("no link with addresses: %v", err)
+	if err != nil || len(l.row.Interface().Addresses) != len(snapshot.Addresses) {
+		t.Fatalf("no link with every address: %v", err)
 	}
 	return func() {
 		if err := l.printRow(); err != nil {
