@@ -16,9 +16,7 @@ type listing struct {
 	// uncounted is set in that view of FreeBSD, which counts no IPv6 bytes by link.
 	uncounted bool
 	started   bool
-	// These two are here so that no row allocates.
-	row     core.JoinedLink
-	address core.Address
+	row       core.JoinedLink // here, so that no row is allocated
 }
 
 func parseListing(a *args, linkCommand bool) (plan, error) {
@@ -167,8 +165,8 @@ func (l *listing) printRow() error {
 // hasSelectedAddress also keeps a link with no address, unless a family was asked for.
 func (l *listing) hasSelectedAddress() bool {
 	bare := true
-	for l.address = range l.row.Addresses() {
-		if l.sel.matchesAddress(&l.address) {
+	for address := range l.row.Addresses() {
+		if l.sel.matchesAddress(&address) {
 			return true
 		}
 		bare = false
@@ -189,7 +187,10 @@ func (l *listing) printMembers(link *core.Link) error {
 		}
 	}
 	if !l.style.linksOnly {
-		l.printAddresses(switchedOff)
+		if switchedOff {
+			l.row = core.JoinedLink{Link: *link} // without its addresses
+		}
+		l.printAddresses()
 	}
 	if shown && l.stats > 0 && !l.brief && !l.style.linkCommand && !l.uncounted {
 		l.printStats(link.Stats)
@@ -206,16 +207,13 @@ func (l *listing) matchesLink(link *core.Link) bool {
 		(!sel.portKind.Valid || sel.portKind.Value == link.MasterKind)
 }
 
-func (l *listing) printAddresses(none bool) {
+func (l *listing) printAddresses() {
 	e := &l.out
 	e.openArray("addr_info")
-	for l.address = range l.row.Addresses() {
-		if none {
-			break
-		}
+	for address := range l.row.Addresses() {
 		e.openObject("")
-		if l.sel.matchesAddress(&l.address) {
-			l.printAddress(&l.address, l.oneline)
+		if l.sel.matchesAddress(&address) {
+			l.printAddress(&address, l.oneline)
 		}
 		e.closeObject()
 		_ = e.EndRow() // one link may have a great many; the error stays for printRow
