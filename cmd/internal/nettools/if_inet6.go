@@ -1,7 +1,6 @@
 package nettools
 
 import (
-	"cmp"
 	"context"
 	"encoding/hex"
 	"slices"
@@ -9,6 +8,12 @@ import (
 	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/core"
 )
+
+// inet6Line is a written line, which is cheaper to keep and sort than its address.
+type inet6Line struct {
+	order      uint32
+	start, end int
+}
 
 // IfInet6 lists IPv6 addresses in the format of /proc/net/if_inet6.
 func IfInet6(ctx context.Context, env *cli.Env, args []string) error {
@@ -19,12 +24,7 @@ func IfInet6(ctx context.Context, env *cli.Env, args []string) error {
 	if err != nil {
 		return err
 	}
-	// Lines are written as they come, since sorting them moves less than sorting rows.
-	type line struct {
-		order      uint32
-		start, end int
-	}
-	var lines []line
+	var lines []inet6Line
 	text := cli.Writer{Terminal: env.Out.Terminal}
 	var listErr error
 	for a, err := range host.Addresses(ctx, core.AddressFilter{Family: core.IPv6, With: core.WithDetails | core.WithListOrder}) {
@@ -32,10 +32,10 @@ func IfInet6(ctx context.Context, env *cli.Env, args []string) error {
 		if listErr = err; err == nil && a.LinkName != "" {
 			start := text.Mark()
 			writeInet6Line(&text, &a)
-			lines = append(lines, line{a.ListOrder, start, text.Mark()})
+			lines = append(lines, inet6Line{a.ListOrder, start, text.Mark()})
 		}
 	}
-	slices.SortFunc(lines, func(a, b line) int { return cmp.Or(cmp.Compare(a.order, b.order), a.start-b.start) })
+	sortAsListed(lines, func(l *inet6Line) uint32 { return l.order })
 	for _, l := range lines {
 		if _, err := env.Out.Write(text.Buf[l.start:l.end]); err != nil {
 			return err
@@ -57,6 +57,24 @@ func writeInet6Line(w *cli.Writer, a *core.Address) {
 	w.Name(a.LinkName)
 	w.PadLeft(start, 8)
 	w.Byte('\n')
+}
+
+// sortAsListed puts rows in the order of /proc/net/if_inet6. Those that have no
+// place in it keep their order.
+func sortAsListed[T core.Address | inet6Line](rows []T, listOrder func(*T) uint32) {
+	// Sorting keys spares a stable sort its many moves of large rows.
+	keys := make([]uint64, len(rows))
+	for i := range rows {
+		keys[i] = uint64(listOrder(&rows[i]))<<32 | uint64(i)
+	}
+	if slices.IsSorted(keys) {
+		return
+	}
+	slices.Sort(keys)
+	unsorted := slices.Clone(rows)
+	for i, key := range keys {
+		rows[i] = unsorted[uint32(key)]
+	}
 }
 
 // inet6Scope returns the number in /proc/net/if_inet6, and ifconfig's words for it.

@@ -1,7 +1,6 @@
 package nettools
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -91,27 +90,10 @@ func (l interfaceListing) read(ctx context.Context, env *cli.Env, name string) (
 		if err != nil {
 			return links, env.ListingError(err)
 		}
-		sortAsListed(link.Addresses)
+		sortAsListed(link.Addresses, func(a *core.Address) uint32 { return a.ListOrder })
 		links = append(links, &link)
 	}
 	return links, nil
-}
-
-// sortAsListed puts addresses in the order of /proc/net/if_inet6. Those that
-// have no place in it keep their order.
-func sortAsListed(addresses []core.Address) {
-	if slices.IsSortedFunc(addresses, func(a, b core.Address) int { return cmp.Compare(a.ListOrder, b.ListOrder) }) {
-		return
-	}
-	// Sorting keys spares a stable sort its many moves of large rows.
-	keys, unsorted := make([]uint64, len(addresses)), slices.Clone(addresses)
-	for i := range addresses {
-		keys[i] = uint64(addresses[i].ListOrder)<<32 | uint64(i)
-	}
-	slices.Sort(keys)
-	for i, key := range keys {
-		addresses[i] = unsorted[uint32(key)]
-	}
 }
 
 func (l interfaceListing) printOne(ctx context.Context, env *cli.Env, name string) error {
