@@ -2,9 +2,11 @@ package ifkit
 
 import (
 	"context"
+	"errors"
 	"io/fs"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/row"
 )
 
 // Apply makes the changes in order and stops at the first that fails, which it
@@ -29,7 +31,7 @@ func (h *Host) apply(ctx context.Context, changes []core.Change, keepGoing bool)
 	for position, change := range changes {
 		if change == nil {
 			invalid = append(invalid, &core.ChangeError{Position: position, Err: &core.Error{Op: "apply a nil change", Err: fs.ErrInvalid}})
-		} else if err := change.Validate(); err != nil {
+		} else if err := change.Validate(); err != nil && !(h.verbatim && errors.Is(err, row.ErrUnintended)) {
 			invalid = append(invalid, &core.ChangeError{Position: position, Err: &core.Error{Op: change.String(), Err: err}})
 		}
 	}

@@ -16,6 +16,9 @@ const module = "github.com/ifkit/ifkit"
 
 // layerOf ranks a directory: it may import only its own rank and lower ones.
 func layerOf(dir string) int {
+	if slices.Contains([]string{"internal/row", "internal/setting", "internal/blocks"}, dir) {
+		return -1 // the leaves that core itself needs
+	}
 	top, _, _ := strings.Cut(dir, "/")
 	return map[string]int{"core": 0, "internal": 1, "backend_linux": 2, "backend_freebsd": 2, ".": 3, "cmd": 4, "ci": 5}[top]
 }
@@ -44,7 +47,7 @@ func TestImportsPointOneWay(t *testing.T) {
 		dir := path.Dir(name)
 		for _, spec := range file.Imports {
 			imported := strings.Trim(spec.Path.Value, `"`)
-			if dir == "core" && (slices.Contains([]string{"os", "net", "syscall"}, imported) || strings.Contains(imported, ".")) {
+			if dir == "core" && (slices.Contains([]string{"os", "net", "syscall"}, imported) || strings.Contains(imported, ".") && !strings.HasPrefix(imported, module)) {
 				t.Errorf("%s imports %s: core needs no system and no library", name, imported)
 			}
 			rest, ours := strings.CutPrefix(imported, module)
@@ -57,7 +60,7 @@ func TestImportsPointOneWay(t *testing.T) {
 				t.Errorf("%s imports %s, which is above it", name, target)
 			case from == 2 && to == 2 && dir[:len("backend_l")] != target[:len("backend_l")]:
 				t.Errorf("%s imports the other backend", name)
-			case from == 4 && to == 2 && !strings.HasPrefix(dir, "cmd/internal/replay"):
+			case from == 4 && to == 2 && !strings.HasPrefix(dir, "cmd/internal/tools/replay"):
 				t.Errorf("%s imports %s: a command reaches a kernel through the front door", name, target)
 			}
 		}

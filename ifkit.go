@@ -9,14 +9,20 @@
 package ifkit
 
 import (
+	freebsdbehavior "github.com/ifkit/ifkit/backend_freebsd/behavior"
+	linuxbehavior "github.com/ifkit/ifkit/backend_linux/behavior"
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
-	"github.com/ifkit/ifkit/internal/frozen"
+	"github.com/ifkit/ifkit/internal/snapshot"
 )
 
 // Host is one network stack. It is safe for concurrent use. Reading needs no
 // privileges.
-type Host struct{ backend backend.Backend }
+type Host struct {
+	backend backend.Backend
+	// verbatim is backend.Config.Verbatim.
+	verbatim bool
+}
 
 // Option is a setting of [Open].
 type Option func(*backend.Config)
@@ -29,8 +35,15 @@ func InNamespace(path string) Option {
 
 // FromSnapshot opens a snapshot from either system as a read-only host. The
 // snapshot must not change while the host is in use.
-func FromSnapshot(snapshot *core.Snapshot) Option {
-	return backend.Use(frozen.Backend{Snapshot: snapshot})
+func FromSnapshot(stored *core.Snapshot) Option {
+	return backend.Use(snapshot.Backend{Snapshot: stored, Kernel: behaviorOf(stored.System)})
+}
+
+func behaviorOf(system core.System) backend.Behavior {
+	if system == core.FreeBSD {
+		return freebsdbehavior.Kernel
+	}
+	return linuxbehavior.Kernel
 }
 
 // Open opens the caller's network stack, or the one that the options name. On
@@ -41,13 +54,13 @@ func Open(options ...Option) (*Host, error) {
 		option(&config)
 	}
 	if config.Backend != nil {
-		return &Host{config.Backend}, nil
+		return &Host{config.Backend, config.Verbatim}, nil
 	}
 	b, err := openSystem(config)
 	if err != nil {
 		return nil, err
 	}
-	return &Host{b}, nil
+	return &Host{b, config.Verbatim}, nil
 }
 
 // Close releases the host's descriptors.

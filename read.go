@@ -48,6 +48,28 @@ func (h *Host) Routes(ctx context.Context, filter core.RouteFilter) iter.Seq2[co
 	return listing.Routes(ctx, h.backend, filter)
 }
 
+// Rules lists the policy rules that the filter selects, each family's in the
+// order in which the kernel tries them. Like the next three, it ends with
+// errors.ErrUnsupported on a host or a snapshot that lacks the kind.
+func (h *Host) Rules(ctx context.Context, filter core.RuleFilter) iter.Seq2[core.Rule, error] {
+	return listing.Rules(ctx, h.backend, filter)
+}
+
+// NextHopObjects lists the next-hop objects that the filter selects.
+func (h *Host) NextHopObjects(ctx context.Context, filter core.NextHopObjectFilter) iter.Seq2[core.NextHopObject, error] {
+	return listing.NextHopObjects(ctx, h.backend, filter)
+}
+
+// ForwardingEntries lists the entries of bridges and VXLAN links that the filter selects.
+func (h *Host) ForwardingEntries(ctx context.Context, filter core.ForwardingFilter) iter.Seq2[core.ForwardingEntry, error] {
+	return listing.ForwardingEntries(ctx, h.backend, filter)
+}
+
+// Stacks lists what the host sets for each IP version that it has.
+func (h *Host) Stacks(ctx context.Context) iter.Seq2[core.Stack, error] {
+	return listing.Stacks(ctx, h.backend)
+}
+
 // RouteTo returns the route that a packet would take. It sends none.
 func (h *Host) RouteTo(ctx context.Context, query core.RouteQuery) (core.Route, error) {
 	return listing.RouteTo(ctx, h.backend, query)

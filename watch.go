@@ -6,8 +6,8 @@ import (
 	"iter"
 
 	"github.com/ifkit/ifkit/core"
-	"github.com/ifkit/ifkit/internal/frozen"
 	"github.com/ifkit/ifkit/internal/mirror"
+	"github.com/ifkit/ifkit/internal/snapshot"
 )
 
 // Watch yields each row of the host as [core.EventPresent], then
@@ -19,7 +19,7 @@ import (
 // Each range over it is a watch of its own, which lasts until the loop ends or
 // an error does, such as that of ctx.
 func (h *Host) Watch(ctx context.Context, options core.WatchOptions) iter.Seq2[core.Event, error] {
-	if _, ok := h.backend.(frozen.Backend); ok {
+	if _, ok := h.backend.(snapshot.Backend); ok {
 		return func(yield func(core.Event, error) bool) {
 			yield(core.Event{}, &core.Error{Op: "watch", Reason: "a snapshot never changes", Err: errors.ErrUnsupported})
 		}

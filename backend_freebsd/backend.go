@@ -6,8 +6,10 @@ package freebsd
 import (
 	"sync"
 
+	"github.com/ifkit/ifkit/backend_freebsd/behavior"
 	"github.com/ifkit/ifkit/backend_freebsd/internal/wire"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/backend"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
 )
 
@@ -24,6 +26,9 @@ func New(kernel bsdkernel.Kernel) *Backend {
 	b.processFIB = sync.OnceValues(func() (uint32, error) { return b.sysctlNumber("net.my_fibnum") })
 	return b
 }
+
+// Behavior implements backend.Backend.
+func (*Backend) Behavior() *backend.Behavior { return &behavior.Kernel }
 
 // System implements backend.Backend.
 func (*Backend) System() core.System { return core.FreeBSD }

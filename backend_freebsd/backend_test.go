@@ -16,7 +16,7 @@ import (
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
-	"github.com/ifkit/ifkit/internal/bsdreplay"
+	"github.com/ifkit/ifkit/internal/testkit/bsdreplay"
 )
 
 const (

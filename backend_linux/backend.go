@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/ifkit/ifkit/backend_linux/behavior"
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
 )
@@ -116,6 +117,9 @@ func (b *Backend) Close() error {
 	b.idle, b.closed = nil, true
 	return errors.Join(errs...)
 }
+
+// Behavior implements backend.Backend.
+func (*Backend) Behavior() *backend.Behavior { return &behavior.Kernel }
 
 // System implements backend.Backend.
 func (*Backend) System() core.System { return core.Linux }

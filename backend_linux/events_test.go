@@ -12,8 +12,8 @@ import (
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
-	"github.com/ifkit/ifkit/internal/fakelinux"
 	"github.com/ifkit/ifkit/internal/mirror"
+	"github.com/ifkit/ifkit/internal/testkit/fakelinux"
 )
 
 // oneDatagram is an eventSocket that always receives the same.

@@ -17,6 +17,8 @@ type Address struct {
 	Label     string       `json:"label,omitzero"` // such as "eth0:1"
 	Flags     AddressFlags `json:"flags"`
 	Scope     Scope        `json:"scope"`
+	// Origin is who added the address, where Linux tells.
+	Origin AddressOrigin `json:"origin,omitzero"`
 	// VirtualHost is the ID of the CARP group that shares the address, or 0.
 	VirtualHost uint8  `json:"virtual_host,omitzero"`
 	Metric      uint32 `json:"metric,omitzero"`

@@ -69,3 +69,27 @@ func (f AddressFlags) MarshalJSON() ([]byte, error) { return addressFlagsWords.m
 func (f *AddressFlags) UnmarshalJSON(data []byte) error {
 	return addressFlagsWords.unmarshalBits(f, "address flag", data)
 }
+
+// AddressOrigin is who added an address. Daemons choose numbers of their own.
+type AddressOrigin uint8
+
+// The origins of the addresses that Linux adds by itself.
+const (
+	AddressOriginLoopback     AddressOrigin = 1
+	AddressOriginRouterAdvert AddressOrigin = 2
+	AddressOriginLinkLocal    AddressOrigin = 3
+)
+
+var addressOriginWords = words[AddressOrigin]{
+	{AddressOriginLoopback, "kernel_lo"}, {AddressOriginRouterAdvert, "kernel_ra"}, {AddressOriginLinkLocal, "kernel_ll"},
+}
+
+func (o AddressOrigin) String() string { return addressOriginWords.spell(o) }
+
+// MarshalText writes the word, or the number of a value that has none.
+func (o AddressOrigin) MarshalText() ([]byte, error) { return []byte(o.String()), nil }
+
+// UnmarshalText reads what MarshalText writes, in any letter case.
+func (o *AddressOrigin) UnmarshalText(text []byte) error {
+	return addressOriginWords.parse(o, "address origin", string(text))
+}

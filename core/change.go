@@ -20,51 +20,28 @@ const (
 	Create  PutMode = iota // fails if the object exists
 	Update                 // fails if it does not
 	Replace                // creates or updates
+	// Append and Prepend add a route after or before others to its destination
+	// with its metric. They fail only if an equal route exists.
+	Append
+	Prepend
 )
 
 func (m PutMode) String() string {
-	return words[PutMode]{{Create, "create"}, {Update, "update"}, {Replace, "replace"}}.spell(m)
+	return words[PutMode]{{Create, "create"}, {Update, "update"}, {Replace, "replace"}, {Append, "append"}, {Prepend, "prepend"}}.spell(m)
 }
-
-// AddLink creates a virtual link.
-type AddLink struct {
-	Name         string // empty lets the kernel choose
-	Kind         string
-	Parent       int
-	Master       int
-	MTU          uint32
-	QueueLength  Optional[uint32]
-	HardwareAddr HardwareAddr
-	Up           bool
-	// Namespace is the path of the network namespace to create the link in.
-	Namespace string
-	// Settings has the names of [LinkDetails.Kind].
-	Settings Settings
-	// Peer describes the other end of a veth. Its Kind is ignored.
-	Peer *AddLink
-}
-
-// SetLink changes the attributes of a link that are present.
-type SetLink struct {
-	Index        int
-	Up           Optional[bool]
-	Name         string
-	MTU          Optional[uint32]
-	QueueLength  Optional[uint32]
-	HardwareAddr HardwareAddr
-	Alias        Optional[string]
-	Master       Optional[int] // 0 releases the link
-	// Namespace is the path of the network namespace to move the link to.
-	Namespace string
-}
-
-// DeleteLink destroys a virtual link.
-type DeleteLink struct{ Index int }
 
 // PutAddress adds or updates an address. No broadcast address is invented.
+//
+// Linux updates little more than the lifetimes and the metric of an address
+// that exists. It keeps the rest, such as an IPv6 length or an IPv4 label.
 type PutAddress struct {
 	Mode    PutMode
 	Address Address
+	// Exact removes an existing address that differs in what Linux would keep,
+	// and adds it anew. The routes that depend on it go with it.
+	Exact bool
+	// InferScope gives a loopback address [ScopeHost] in place of [ScopeGlobal].
+	InferScope bool
 }
 
 // DeleteAddress removes an address.
@@ -75,7 +52,8 @@ type DeleteAddress struct {
 }
 
 // PutNeighbor adds or updates a neighbour. On FreeBSD a LinkIndex of 0 means
-// the link whose network holds the address.
+// the link whose network holds the address. Linux keeps a hardware address only
+// in a valid State, such as [NeighborPermanent].
 type PutNeighbor struct {
 	Mode     PutMode
 	Neighbor Neighbor
@@ -90,24 +68,21 @@ type DeleteNeighbor struct{ Neighbor Neighbor }
 type PutRoute struct {
 	Mode  PutMode
 	Route Route
+	// InferScope replaces [ScopeGlobal], the zero value, by the scope that
+	// "ip route add" would choose: [ScopeLink] for an IPv4 route with no gateway,
+	// which a gateway can then be reached by, and [ScopeHost] for a local one.
+	InferScope bool
 }
 
 // DeleteRoute removes the route that agrees with the fields that are set.
 type DeleteRoute struct{ Route Route }
 
-func (AddLink) isChange()        {}
-func (SetLink) isChange()        {}
-func (DeleteLink) isChange()     {}
 func (PutAddress) isChange()     {}
 func (DeleteAddress) isChange()  {}
 func (PutNeighbor) isChange()    {}
 func (DeleteNeighbor) isChange() {}
 func (PutRoute) isChange()       {}
 func (DeleteRoute) isChange()    {}
-
-func (c AddLink) String() string    { return fmt.Sprintf("create %s link %q", c.Kind, c.Name) }
-func (c SetLink) String() string    { return fmt.Sprintf("update link %d", c.Index) }
-func (c DeleteLink) String() string { return fmt.Sprintf("delete link %d", c.Index) }
 
 func (c PutAddress) String() string {
 	return fmt.Sprintf("%v address %v on link %d", c.Mode, c.Address.Prefix, c.Address.LinkIndex)
@@ -125,5 +100,16 @@ func (c DeleteNeighbor) String() string {
 	return fmt.Sprintf("delete neighbour %v on link %d", c.Neighbor.Addr, c.Neighbor.LinkIndex)
 }
 
-func (c PutRoute) String() string    { return fmt.Sprintf("%v route %v", c.Mode, c.Route.Destination) }
-func (c DeleteRoute) String() string { return fmt.Sprintf("delete route %v", c.Route.Destination) }
+func (c PutRoute) String() string    { return c.Mode.String() + " " + c.Route.describe() }
+func (c DeleteRoute) String() string { return "delete " + c.Route.describe() }
+
+func (r *Route) describe() string {
+	text := phrase{"route", r.Destination.String()}.
+		with(r.Source.IsValid(), "from", r.Source).
+		with(r.Type != 0 && r.Type != RouteUnicast, r.Type).
+		with(r.ID != 0, "next-hop object", r.ID)
+	for hop := range r.Hops() {
+		text = text.with(hop.Gateway.IsValid(), "via", hop.Gateway).with(hop.LinkIndex != 0, "on link", hop.LinkIndex)
+	}
+	return text.with(r.Table != 0, "table", r.Table).with(r.Metric.Valid, "metric", r.Metric.Value).String()
+}

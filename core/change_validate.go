@@ -7,48 +7,50 @@ import (
 	"math"
 	"net/netip"
 	"strings"
+
+	"github.com/ifkit/ifkit/internal/row"
 )
 
 // Validate implements [Change].
-func (c AddLink) Validate() error {
-	if c.Kind == "" {
-		return errors.New("no kind of link")
-	}
-	if c.Peer != nil {
-		return cmp.Or(c.validateEnd(), c.Peer.validateEnd())
-	}
-	return c.validateEnd()
+func (c PutAddress) Validate() error {
+	return cmp.Or(c.Mode.validate(Replace), c.Address.validate(), needUnmapped(c.Address.Prefix.Addr(), c.Address.Peer))
 }
-
-func (c *AddLink) validateEnd() error {
-	return cmp.Or(needLinkOrNone(c.Parent), needLinkOrNone(c.Master), needNoNUL(c.Name, c.Kind))
-}
-
-// Validate implements [Change].
-func (c SetLink) Validate() error {
-	return cmp.Or(needLink(c.Index), needLinkOrNone(c.Master.Value), needNoNUL(c.Name, c.Alias.Value))
-}
-
-// Validate implements [Change].
-func (c DeleteLink) Validate() error { return needLink(c.Index) }
-
-// Validate implements [Change].
-func (c PutAddress) Validate() error { return c.Address.validate() }
 
 // Validate implements [Change].
 func (c DeleteAddress) Validate() error { return c.Address.validate() }
 
 // Validate implements [Change].
-func (c PutNeighbor) Validate() error { return needOneFamily(c.Neighbor.Addr) }
+func (c PutNeighbor) Validate() error {
+	return cmp.Or(c.Mode.validate(Replace), needOneFamily(c.Neighbor.Addr), needUnmapped(c.Neighbor.Addr))
+}
 
 // Validate implements [Change].
 func (c DeleteNeighbor) Validate() error { return needOneFamily(c.Neighbor.Addr) }
 
 // Validate implements [Change].
-func (c PutRoute) Validate() error { return c.Route.validate() }
+func (c PutRoute) Validate() error {
+	r := &c.Route
+	err := cmp.Or(c.Mode.validate(Prepend), r.validate(), needWhole(r.Omitted),
+		needUnmappedPrefix(r.Destination), needUnmappedPrefix(r.Source), needUnmapped(r.PreferredSource))
+	// An IPv6 route may lead to an IPv4 router that way, as 6PE does.
+	if r.Destination.Addr().Is4() {
+		for hop := range r.Hops() {
+			err = cmp.Or(err, needUnmapped(hop.Gateway))
+		}
+	}
+	return err
+}
 
 // Validate implements [Change].
 func (c DeleteRoute) Validate() error { return c.Route.validate() }
+
+// validate takes the last mode that the change has.
+func (m PutMode) validate(last PutMode) error {
+	if m > last {
+		return fmt.Errorf("%q is not a mode of this change", m)
+	}
+	return nil
+}
 
 func (a *Address) validate() error {
 	if !a.Prefix.IsValid() {
@@ -60,9 +62,6 @@ func (a *Address) validate() error {
 func (r *Route) validate() error {
 	if !r.Destination.IsValid() {
 		return errors.New("no valid destination")
-	}
-	if r.Omitted != "" {
-		return fmt.Errorf("its %s would be lost: %w", r.Omitted, errors.ErrUnsupported)
 	}
 	return needOneFamily(r.Destination.Addr(), r.Source.Addr(), r.PreferredSource)
 }
@@ -101,4 +100,31 @@ func needOneFamily(addr netip.Addr, optional ...netip.Addr) error {
 		}
 	}
 	return nil
+}
+
+// needWhole refuses to write a row that was not read whole.
+func needWhole(omitted string) error {
+	if omitted != "" {
+		return fmt.Errorf("its %s would be lost: %w", omitted, errors.ErrUnsupported)
+	}
+	return nil
+}
+
+// needUnmapped refuses what netip.AddrFromSlice makes of a 16-byte net.IP. The
+// kernel would take it as IPv6.
+func needUnmapped(addrs ...netip.Addr) error {
+	for _, addr := range addrs {
+		if addr.Is4In6() {
+			return fmt.Errorf("%w: %v is an IPv4 address in IPv6 form; use Unmap", row.ErrUnintended, addr)
+		}
+	}
+	return nil
+}
+
+// needUnmappedPrefix admits the prefix of all such addresses, which hosts often reject by a route.
+func needUnmappedPrefix(prefix netip.Prefix) error {
+	if prefix.Bits() == 96 && prefix == prefix.Masked() {
+		return nil
+	}
+	return needUnmapped(prefix.Addr())
 }

@@ -1,126 +1,163 @@
 package core
 
 import (
+	"hash/maphash"
 	"net/netip"
 	"slices"
+
+	"github.com/ifkit/ifkit/internal/row"
 )
 
 // Diff returns the events that lead from one snapshot to another, in linear
-// time. It ignores the order of rows and what [Delta.Fields] ignores. A link is
-// known by its index, so a new name is a change.
+// time. It compares what both hold, by their [Contents], and ignores learned
+// forwarding entries and what [Delta.Fields] ignores. A link is known by its
+// index, so a new name is a change.
+//
+// The order of rows counts only where it decides which one the kernel uses:
+// among routes with one destination and metric, and rules with one priority. A
+// row that has lost its place there is removed and added.
 //
 // Removals come first, routes before links, and then the rest, links before
 // routes: no event refers to a link that is not there. The events point into
-// the snapshots.
+// the snapshots, or to copies of their rows without what only one side holds.
 func Diff(before, after *Snapshot) []Event {
-	var removed, rest []Event
-	collect := func(event Event, isNew, isGone bool) {
+	var allRemoved, allRest []Event
+	for _, k := range &kinds {
+		if before.Contents.Has(k.object()) && after.Contents.Has(k.object()) {
+			removed, rest := k.diff(before, after)
+			allRemoved, allRest = append(removed, allRemoved...), append(allRest, rest...)
+		}
+	}
+	return append(allRemoved, allRest...)
+}
+
+// identity is what Diff knows a row by.
+type identity struct {
+	key  row.Key
+	link int
+	addr netip.Addr
+}
+
+// A position is a row's index in its list, or else one of these.
+const (
+	unpaired int32 = -1
+	ignored  int32 = -2
+)
+
+// pairing matches the rows of one kind in two snapshots.
+type pairing[T Row] struct {
+	*kind[T]
+	before, after []T
+	// partnerOfBefore and partnerOfAfter hold positions in the other list.
+	partnerOfBefore, partnerOfAfter []int32
+	// common is set if the snapshots differ in their contents.
+	common Optional[Contents]
+	// scratch holds the copies that a comparison edits.
+	scratch [2]T
+	seed    maphash.Seed
+}
+
+func (k *kind[T]) diff(before, after *Snapshot) (removed, rest []Event) {
+	p := &pairing[T]{kind: k, before: *k.shared.Rows(before), after: *k.shared.Rows(after), seed: maphash.MakeSeed()}
+	p.partnerOfBefore, p.partnerOfAfter = p.startPositions(p.before), p.startPositions(p.after)
+	if a, b := before.Contents.held(), after.Contents.held(); k.trim != nil && (a.With != b.With || a.Revision != b.Revision) {
+		p.common = Some(Contents{With: a.With & b.With, Revision: min(a.Revision, b.Revision)})
+	}
+
+	p.pair(k.identities[0], p.equal)
+	unchanged := slices.Clone(p.partnerOfAfter)
+	for _, identify := range k.identities {
+		p.pair(identify, func(a, b *T) bool { return identify(a) == identify(b) })
+	}
+	if k.competes != nil {
+		p.unpairDisplaced()
+	}
+
+	for i, partner := range p.partnerOfBefore {
+		if partner == unpaired {
+			removed = append(removed, k.event(EventRemoved, &p.before[i], nil))
+		}
+	}
+	for j, partner := range p.partnerOfAfter {
 		switch {
-		case isGone:
-			event.Type = EventRemoved
-			removed = append(removed, event)
-			return
-		case isNew:
-			event.Type = EventAdded
+		case partner == unpaired:
+			rest = append(rest, k.event(EventAdded, nil, &p.after[j]))
+		case unchanged[j] == unpaired:
+			rest = append(rest, k.event(EventChanged, p.comparedPart(&p.before[partner]), p.comparedPart(&p.after[j])))
+		}
+	}
+	return removed, rest
+}
+
+func (k *kind[T]) event(eventType EventType, before, after *T) Event {
+	event := Event{Type: eventType}
+	old, now := k.shared.Sides(&event)
+	*old, *now = before, after
+	return event
+}
+
+func (p *pairing[T]) startPositions(rows []T) []int32 {
+	positions := slices.Repeat([]int32{unpaired}, len(rows))
+	for i := range rows {
+		if p.transient != nil && p.transient(&rows[i]) {
+			positions[i] = ignored
+		}
+	}
+	return positions
+}
+
+// pair gives each unpaired row of after the first unpaired row of before that
+// has its identity and that accept agrees to. Rows are filed by the hash of
+// their identity, which takes a tenth of the memory.
+func (p *pairing[T]) pair(identify func(*T) identity, accept func(before, after *T) bool) {
+	if !slices.Contains(p.partnerOfAfter, unpaired) {
+		return
+	}
+	// Rows with one hash form a chain. Its links are positions plus one, so that 0 ends it.
+	first, next := map[uint64]int32{}, make([]int32, len(p.before))
+	for i, partner := range slices.Backward(p.partnerOfBefore) {
+		if partner == unpaired {
+			hash := maphash.Comparable(p.seed, identify(&p.before[i]))
+			first[hash], next[i] = int32(i)+1, first[hash]
+		}
+	}
+	for j, partner := range p.partnerOfAfter {
+		if partner != unpaired {
+			continue
+		}
+		hash := maphash.Comparable(p.seed, identify(&p.after[j]))
+		previous, i := unpaired, first[hash]-1
+		for i != unpaired && !accept(&p.before[i], &p.after[j]) {
+			previous, i = i, next[i]-1
+		}
+		switch {
+		case i == unpaired:
+			continue
+		case previous == unpaired:
+			first[hash] = next[i]
 		default:
-			event.Type = EventChanged
+			next[previous] = next[i]
 		}
-		rest = append(rest, event)
+		p.partnerOfBefore[i], p.partnerOfAfter[j] = int32(j), i
 	}
-	for _, d := range deltas(before.Links, after.Links, func(l *Link) int { return l.Index }) {
-		collect(Event{Link: d}, d.Old == nil, d.New == nil)
-	}
-	for _, d := range deltas(before.Addresses, after.Addresses, exactAddress, addressOnLink) {
-		collect(Event{Address: d}, d.Old == nil, d.New == nil)
-	}
-	for _, d := range deltas(before.Neighbors, after.Neighbors, neighborOnLink) {
-		collect(Event{Neighbor: d}, d.Old == nil, d.New == nil)
-	}
-	for _, d := range deltas(before.Routes, after.Routes, routeByHop, routeByDestination) {
-		collect(Event{Route: d}, d.Old == nil, d.New == nil)
-	}
-	slices.Reverse(removed)
-	return append(removed, rest...)
 }
 
-// deltas pairs each row of after with one of before: an equal row if there is
-// one, or else one with the same key, trying the keys in turn. The first key
-// must tell nearly all rows apart.
-func deltas[T Link | Address | Neighbor | Route, K comparable](before, after []T, keys ...func(*T) K) []Delta[T] {
-	taken, partners := make([]bool, len(before)), make([]*T, len(after))
-	pair := func(key func(*T) K, accept func(Delta[T]) bool) {
-		free := map[K][]int{}
-		for i := range before {
-			if !taken[i] {
-				k := key(&before[i])
-				free[k] = append(free[k], i)
-			}
-		}
-		for j := range after {
-			if partners[j] != nil {
-				continue
-			}
-			k := key(&after[j])
-			candidates := free[k]
-			if at := slices.IndexFunc(candidates, func(i int) bool { return accept(Delta[T]{&before[i], &after[j]}) }); at >= 0 {
-				taken[candidates[at]], partners[j] = true, &before[candidates[at]]
-				candidates[at], free[k] = candidates[0], candidates[1:]
-			}
-		}
+func (p *pairing[T]) equal(before, after *T) bool {
+	p.scratch = [2]T{*before, *after}
+	a, b := &p.scratch[0], &p.scratch[1]
+	if p.common.Valid {
+		p.trim(a, p.common.Value)
+		p.trim(b, p.common.Value)
 	}
-	pair(keys[0], func(d Delta[T]) bool { return d.Fields() == nil })
-	unchanged := slices.Clone(partners)
-	for _, key := range keys {
-		pair(key, func(Delta[T]) bool { return true })
-	}
-
-	var found []Delta[T]
-	// Backwards, since Diff reverses the removals.
-	for i := range slices.Backward(before) {
-		if !taken[i] {
-			found = append(found, Delta[T]{Old: &before[i]})
-		}
-	}
-	for j := range after {
-		if unchanged[j] == nil {
-			found = append(found, Delta[T]{partners[j], &after[j]})
-		}
-	}
-	return found
+	return p.differingFields(a, b) == nil
 }
 
-// rowKey is what some rows are known by.
-type rowKey struct {
-	link           int
-	addr           netip.Addr
-	prefix, source netip.Prefix
-	table, metric  uint32
-	tos            uint8
-	proxy          bool
-}
-
-func exactAddress(a *Address) rowKey {
-	return rowKey{link: a.LinkIndex, prefix: a.Prefix, addr: a.Peer}
-}
-
-func addressOnLink(a *Address) rowKey { return rowKey{link: a.LinkIndex, addr: a.Prefix.Addr()} }
-
-func neighborOnLink(n *Neighbor) rowKey {
-	return rowKey{link: n.LinkIndex, addr: n.Addr, proxy: n.Flags&NeighborProxy != 0}
-}
-
-func routeByHop(r *Route) rowKey {
-	key := routeByDestination(r)
-	key.link, key.addr = r.LinkIndex, r.Gateway
-	return key
-}
-
-// routeByDestination keeps the link of a route that the kernel makes for each
-// link, such as fe80::/64: one link's is no new version of another's.
-func routeByDestination(r *Route) rowKey {
-	key := rowKey{prefix: r.Destination, source: r.Source, table: r.Table, metric: r.Metric.Value, tos: r.TOS}
-	if r.Protocol == ProtocolKernel {
-		key.link = r.LinkIndex
+// comparedPart returns the row, or a copy without what only one snapshot holds.
+func (p *pairing[T]) comparedPart(r *T) *T {
+	if !p.common.Valid {
+		return r
 	}
-	return key
+	trimmed := new(*r)
+	p.trim(trimmed, p.common.Value)
+	return trimmed
 }

@@ -2,30 +2,26 @@ package core
 
 import (
 	"reflect"
-	"slices"
 	"strings"
-	"time"
 )
 
 // Fields returns the JSON names of the fields in which Old and New differ, or
 // nil unless both are set. Counters and the values of timers do not count, nor
-// do details that only one of the two has.
+// does what one of the two could not read.
 func (d Delta[T]) Fields() []string {
 	if d.Old == nil || d.New == nil {
 		return nil
 	}
 	before, after := *d.Old, *d.New
-	switch row := any(&before).(type) {
-	case *Link:
-		row.alignWith(any(&after).(*Link))
-	case *Address:
-		row.alignWith(any(&after).(*Address))
-	case *Neighbor:
-		row.alignWith(any(&after).(*Neighbor))
-	case *Route:
-		alignTimer(&row.Expires, any(&after).(*Route).Expires)
+	return kindOf[T]().differingFields(&before, &after)
+}
+
+// differingFields edits the rows, which must be copies.
+func (k *kind[T]) differingFields(before, after *T) []string {
+	if k.align != nil {
+		k.align(before, after)
 	}
-	return appendDiffering(nil, reflect.ValueOf(&before).Elem(), reflect.ValueOf(&after).Elem())
+	return appendDiffering(nil, reflect.ValueOf(before).Elem(), reflect.ValueOf(after).Elem())
 }
 
 // appendDiffering uses reflection so that no new field can be forgotten.
@@ -35,7 +31,8 @@ func appendDiffering(names []string, a, b reflect.Value) []string {
 		if equalValues(x, y) {
 			continue
 		}
-		if field := a.Type().Field(i); field.Anonymous {
+		field := a.Type().Field(i)
+		if field.Anonymous {
 			names = appendDiffering(names, x, y)
 		} else {
 			name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
@@ -51,7 +48,11 @@ func equalValues(a, b reflect.Value) bool {
 		if a.Len() == 0 && b.Len() == 0 {
 			return true
 		}
-	case reflect.Pointer, reflect.Struct:
+	case reflect.Struct:
+		if a.Type().Comparable() {
+			return a.Equal(b)
+		}
+	case reflect.Pointer:
 		if a.IsZero() && b.IsZero() {
 			return true
 		}
@@ -59,41 +60,4 @@ func equalValues(a, b reflect.Value) bool {
 		return a.Equal(b)
 	}
 	return reflect.DeepEqual(a.Addr().Interface(), b.Addr().Interface())
-}
-
-// alignWith makes the two rows agree in what is not a difference.
-func (l *Link) alignWith(other *Link) {
-	l.Stats, other.Stats, l.IPv6Stats, other.IPv6Stats = nil, nil, nil, nil
-	if l.Details == nil || other.Details == nil {
-		l.Details = other.Details
-		return
-	}
-	l.Details, other.Details = l.Details.withoutTimers(), other.Details.withoutTimers()
-}
-
-func (d LinkDetails) withoutTimers() *LinkDetails {
-	for _, settings := range []*Settings{&d.Kind, &d.Port} {
-		*settings = slices.DeleteFunc(append(Settings{}, *settings...), func(s Setting) bool {
-			return strings.HasSuffix(s.Name, "_timer") || s.Name == "fdb_n_learned"
-		})
-	}
-	return &d
-}
-
-func (a *Address) alignWith(other *Address) {
-	a.ListOrder = other.ListOrder
-	a.Stats, other.Stats = nil, nil
-	alignTimer(&a.ValidFor, other.ValidFor)
-	alignTimer(&a.PreferredFor, other.PreferredFor)
-}
-
-func (n *Neighbor) alignWith(other *Neighbor) {
-	n.Used, n.Confirmed, n.Updated = other.Used, other.Confirmed, other.Updated
-	n.Probes, n.References = other.Probes, other.References
-	alignTimer(&n.Expires, other.Expires)
-}
-
-// alignTimer keeps the difference between expiring and lasting for ever.
-func alignTimer(timer *Optional[time.Duration], other Optional[time.Duration]) {
-	timer.Value = other.Value
 }

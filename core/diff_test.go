@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/ifkit/ifkit/core"
-	"github.com/ifkit/ifkit/internal/replica"
+	"github.com/ifkit/ifkit/internal/testkit/replica"
 )
 
 func diffHost() *core.Snapshot {

@@ -3,7 +3,7 @@ package core
 import "time"
 
 // Event is one step of a watch, or one difference between two snapshots. At
-// most one of Link, Address, Neighbor and Route is set.
+// most one of its deltas is set.
 type Event struct {
 	Type EventType `json:"type"`
 	// Time is when a watch learned of it. A difference has none.
@@ -16,26 +16,26 @@ type Event struct {
 	Address  Delta[Address]  `json:"address,omitzero"`
 	Neighbor Delta[Neighbor] `json:"neighbor,omitzero"`
 	Route    Delta[Route]    `json:"route,omitzero"`
+
+	Rule            Delta[Rule]            `json:"rule,omitzero"`
+	NextHopObject   Delta[NextHopObject]   `json:"nexthop,omitzero"`
+	ForwardingEntry Delta[ForwardingEntry] `json:"forwarding_entry,omitzero"`
+	Stack           Delta[Stack]           `json:"stack,omitzero"`
 }
 
 // Object returns the kind of row that the event is about, or 0 for a marker.
 func (e *Event) Object() Objects {
-	switch {
-	case e.Link.Row() != nil:
-		return LinkObjects
-	case e.Address.Row() != nil:
-		return AddressObjects
-	case e.Neighbor.Row() != nil:
-		return NeighborObjects
-	case e.Route.Row() != nil:
-		return RouteObjects
+	for _, k := range &kinds {
+		if k.isAbout(e) {
+			return k.object()
+		}
 	}
 	return 0
 }
 
 // Delta is a row before and after an event. Old is nil for a row that is new,
 // and New for one that is gone. The rows are shared: do not modify them.
-type Delta[T Link | Address | Neighbor | Route] struct {
+type Delta[T Row] struct {
 	Old *T `json:"old,omitzero"`
 	New *T `json:"new,omitzero"`
 }
@@ -78,23 +78,4 @@ func (t EventType) MarshalText() ([]byte, error) { return []byte(t.String()), ni
 // UnmarshalText reads what MarshalText writes, in any letter case.
 func (t *EventType) UnmarshalText(text []byte) error {
 	return eventTypeWords.parse(t, "event type", string(text))
-}
-
-// WatchOptions says what a watch reports. Its zero value is every row, without
-// the parts that cost extra.
-type WatchOptions struct {
-	// Objects selects the rows; none means all. A watch holds these rows, and
-	// the links.
-	Objects Objects
-	With    LinkParts
-	// Names, if set, holds the host's links as of the latest event, whether or
-	// not Objects selects them. Start with an empty one: new(core.Names).
-	Names *Names
-	// Backlog is how many changes may wait for a slow consumer before the watch
-	// drops them and reports [EventOverflow]. The default is 65,536.
-	Backlog int
-	// PollInterval is the least time between two readings of the neighbours, in
-	// search of changes that the kernel does not announce. Other tables are
-	// read a fifth as often, and large ones more rarely. The default is 1 s.
-	PollInterval time.Duration
 }

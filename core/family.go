@@ -38,4 +38,6 @@ func FamilyOf(addr netip.Addr) Family {
 	return AnyFamily
 }
 
-func (f Family) admits(addr netip.Addr) bool { return f == AnyFamily || f == FamilyOf(addr) }
+func (f Family) admits(addr netip.Addr) bool { return f.includes(FamilyOf(addr)) }
+
+func (f Family) includes(other Family) bool { return f == AnyFamily || f == other }

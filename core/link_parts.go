@@ -28,4 +28,15 @@ const (
 	WithVirtualFunctions
 	// WithListOrder is [Address.ListOrder].
 	WithListOrder
+	// WithBridgeVLANs is [LinkDetails.VLANs]. It needs [WithDetails] too.
+	WithBridgeVLANs
 )
+
+// firstParts is every part of the first release.
+const firstParts = WithBridgeVLANs - 1
+
+var linkPartsWords = words[LinkParts]{
+	{WithStats, "stats"}, {WithDetails, "details"}, {WithBriefDetails, "brief_details"}, {WithTransceiver, "transceiver"},
+	{WithIPv6Stats, "ipv6_stats"}, {WithNamespaceNames, "namespace_names"}, {WithVirtualFunctions, "virtual_functions"},
+	{WithListOrder, "list_order"}, {WithBridgeVLANs, "bridge_vlans"},
+}

@@ -2,6 +2,7 @@ package core
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"time"
 )
@@ -24,6 +25,14 @@ func (o Optional[T]) Or(fallback T) T {
 		return o.Value
 	}
 	return fallback
+}
+
+// String writes the value, or "none".
+func (o Optional[T]) String() string {
+	if !o.Valid {
+		return "none"
+	}
+	return fmt.Sprint(o.Value)
 }
 
 // admits reports whether a filter's condition o is absent or equals value.

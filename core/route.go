@@ -1,6 +1,7 @@
 package core
 
 import (
+	"iter"
 	"net/netip"
 	"time"
 )
@@ -29,8 +30,8 @@ type Route struct {
 	Expires         Optional[time.Duration]   `json:"expires,omitzero"`
 	// Settings holds the rarer parameters, such as "advmss" and "initcwnd".
 	Settings Settings `json:"settings,omitzero"`
-	// Omitted names what the kernel has and the model cannot hold, such as an
-	// MPLS encapsulation.
+	// Omitted names what the kernel has and the model cannot hold, such as a
+	// BPF encapsulation.
 	Omitted string `json:"omitted,omitzero"`
 }
 
@@ -47,6 +48,23 @@ type NextHop struct {
 	MTU    uint32 `json:"mtu,omitzero"`
 	// Realms holds Linux's source realm above its 16-bit destination realm.
 	Realms uint32 `json:"realms,omitzero"`
+
+	Encapsulation Encapsulation `json:"encapsulation,omitzero"`
+}
+
+// Hops lists the route's ways out: those of Multipath, or else its own.
+func (r *Route) Hops() iter.Seq[NextHop] {
+	return func(yield func(NextHop) bool) {
+		if len(r.Multipath) == 0 {
+			yield(r.NextHop)
+			return
+		}
+		for i := range r.Multipath {
+			if !yield(r.Multipath[i]) {
+				return
+			}
+		}
+	}
 }
 
 // RouteFilter selects routes. Its zero value selects those of every table.
@@ -89,6 +107,9 @@ type RouteQuery struct {
 	Mark        uint32
 	TOS         uint8
 	UID         Optional[uint32]
+	// Rules may choose by these, and so may the hash among several next hops.
+	IPProtocol                  uint8
+	SourcePort, DestinationPort uint16
 	// Entry asks for the table's entry. Otherwise Linux answers with a route
 	// made for that one packet.
 	Entry bool

@@ -13,31 +13,27 @@ type Snapshot struct {
 	Consistent bool `json:"consistent"`
 	// MainTable is the routing table that the host uses unless told otherwise.
 	MainTable uint32 `json:"main_table"`
+	// Contents says which kinds of row and which parts were read.
+	Contents Contents `json:"contents,omitzero"`
 
 	Links     []Link     `json:"links"`
 	Addresses []Address  `json:"addresses"`
 	Neighbors []Neighbor `json:"neighbors"`
 	Routes    []Route    `json:"routes"`
 
+	Rules             []Rule            `json:"rules,omitzero"`
+	NextHopObjects    []NextHopObject   `json:"nexthops,omitzero"`
+	ForwardingEntries []ForwardingEntry `json:"forwarding_entries,omitzero"`
+	Stacks            []Stack           `json:"stacks,omitzero"`
+
 	// NeighborTables is read with Neighbors, where the system tells it.
 	NeighborTables []NeighborTable `json:"neighbor_tables,omitzero"`
 }
 
-// Objects is a set of the kinds of rows that a host has.
-type Objects uint8
-
-// The kinds of rows.
-const (
-	LinkObjects Objects = 1 << iota
-	AddressObjects
-	NeighborObjects
-	RouteObjects
-)
-
-// SnapshotOptions says what a snapshot holds. Its zero value is every row,
-// without the parts that cost extra.
+// SnapshotOptions says what a snapshot holds. Its zero value is links,
+// addresses, neighbours and routes, without the parts that cost extra.
 type SnapshotOptions struct {
-	// Objects selects the rows; none means all. Links are always included.
+	// Objects selects the rows. Links are always included.
 	Objects Objects
 	With    LinkParts
 }

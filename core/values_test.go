@@ -59,7 +59,7 @@ func TestValidateRefusesWhatAKernelWouldMisread(t *testing.T) {
 		AddLink{Name: "e0"}, AddLink{Name: "e0\x00x", Kind: "veth"}, SetLink{}, SetLink{Index: 1, Alias: Some("a\x00")}, DeleteLink{Index: -1},
 		PutAddress{Address: Address{Prefix: prefix}}, PutAddress{Address: Address{LinkIndex: 1}},
 		DeleteAddress{Address: Address{LinkIndex: 1, Prefix: prefix, Peer: netip.IPv6Loopback()}},
-		PutNeighbor{}, DeleteNeighbor{}, PutRoute{}, DeleteRoute{Route: Route{Destination: prefix, Omitted: "MPLS encapsulation"}},
+		PutNeighbor{}, DeleteNeighbor{}, PutRoute{}, PutRoute{Route: Route{Destination: prefix, Omitted: "MPLS encapsulation"}},
 	} {
 		if change.Validate() == nil {
 			t.Errorf("%#v passed", change)

@@ -71,3 +71,14 @@ func (w words[T]) unmarshalBits(into *T, what string, data []byte) error {
 	}
 	return nil
 }
+
+// knownBits passes over the words that it does not know.
+func (w words[T]) knownBits(spelled []string) (set T) {
+	for _, word := range spelled {
+		var bit T
+		if w.parse(&bit, "", word) == nil {
+			set |= bit
+		}
+	}
+	return set
+}

@@ -14,7 +14,7 @@ import (
 	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/ci/internal/lab"
 	"github.com/ifkit/ifkit/core"
-	"github.com/ifkit/ifkit/internal/replica"
+	"github.com/ifkit/ifkit/internal/testkit/replica"
 )
 
 func TestLibraryAgreesWithPackageNetWithoutPrivileges(t *testing.T) {

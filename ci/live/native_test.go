@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/ifkit/ifkit/internal/schematest"
+	"github.com/ifkit/ifkit/internal/testkit/schematest"
 )
 
 // nativeWords runs a command that must succeed, and returns its words with one space between them.

@@ -17,7 +17,7 @@ import (
 	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/ci/internal/churn"
 	"github.com/ifkit/ifkit/core"
-	"github.com/ifkit/ifkit/internal/replica"
+	"github.com/ifkit/ifkit/internal/testkit/replica"
 )
 
 var (

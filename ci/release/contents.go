@@ -118,7 +118,7 @@ func (r *release) documents() (files []file, err error) {
 	if err != nil {
 		return nil, err
 	}
-	if _, err := generate("./cmd/internal/manpages", dir); err != nil {
+	if _, err := generate("./cmd/internal/tools/manpages", dir); err != nil {
 		return nil, err
 	}
 	pages, err := os.ReadDir(dir)

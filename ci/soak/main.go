@@ -21,7 +21,7 @@ import (
 	"github.com/ifkit/ifkit/ci/internal/churn"
 	"github.com/ifkit/ifkit/ci/internal/lab"
 	"github.com/ifkit/ifkit/core"
-	"github.com/ifkit/ifkit/internal/replica"
+	"github.com/ifkit/ifkit/internal/testkit/replica"
 )
 
 const (

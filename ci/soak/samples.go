@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ifkit/ifkit/core"
-	"github.com/ifkit/ifkit/internal/replica"
+	"github.com/ifkit/ifkit/internal/testkit/replica"
 )
 
 // gauges are what must not grow, each with the rise that is only noise.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	linux "github.com/ifkit/ifkit/backend_linux"
-	"github.com/ifkit/ifkit/internal/fakelinux"
+	"github.com/ifkit/ifkit/internal/testkit/fakelinux"
 )
 
 // A fault stands in for one send or receive.

@@ -11,7 +11,7 @@ import (
 	linux "github.com/ifkit/ifkit/backend_linux"
 	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/internal/backend"
-	"github.com/ifkit/ifkit/internal/fakelinux"
+	"github.com/ifkit/ifkit/internal/testkit/fakelinux"
 )
 
 type outcome struct {

@@ -3,17 +3,17 @@ package multicall
 import (
 	"context"
 
-	"github.com/ifkit/ifkit/cmd/internal/bsdneigh"
-	"github.com/ifkit/ifkit/cmd/internal/bsdnet"
 	"github.com/ifkit/ifkit/cmd/internal/cli"
-	"github.com/ifkit/ifkit/cmd/internal/ip"
-	"github.com/ifkit/ifkit/cmd/internal/nettools"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/freebsd/bsdneigh"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/freebsd/bsdnet"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/iproute2"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/nettools"
 	"github.com/ifkit/ifkit/core"
 )
 
 func tools() []cli.Tool {
 	return []cli.Tool{
-		{Name: "ip", Summary: "Links, addresses, neighbours and routes, as iproute2's ip", Linked: true, Run: ip.Run},
+		{Name: "ip", Summary: "Links, addresses, neighbours and routes, as iproute2's ip", Linked: true, Run: iproute2.Run},
 		{Name: "arp", Summary: "The ARP table, as the system's arp", Linked: true, Run: byStyle(nettools.ARP, bsdneigh.ARP)},
 		{Name: "ndp", Summary: "The IPv6 neighbour table, as FreeBSD's ndp", Linked: true, Run: bsdneigh.NDP},
 		{Name: "ifconfig", Summary: "Interfaces, as the system's ifconfig", Linked: true, Run: byStyle(nettools.Ifconfig, bsdnet.Ifconfig)},

@@ -20,6 +20,7 @@ import (
 // the backend left them empty.
 type Backend interface {
 	System() core.System
+	Behavior() *Behavior
 	MainTable() uint32
 	NameSource() core.NameSource
 
@@ -31,10 +32,40 @@ type Backend interface {
 	NeighborTables(context.Context) ([]core.NeighborTable, error)
 
 	// Apply makes validated changes in order, and returns those that failed.
-	// Unless keepGoing is set, it makes none after the first that fails.
+	// Unless keepGoing is set, it makes none after the first that fails. If it is
+	// set, every change that was not made has an error.
 	Apply(ctx context.Context, changes []core.Change, keepGoing bool) []*core.ChangeError
 
 	Close() error
+}
+
+// A backend offers each further kind of row through one of these. Where the
+// running kernel lacks the kind, the stream ends with errors.ErrUnsupported.
+type (
+	Rules interface {
+		Rules(context.Context, core.RuleFilter) iter.Seq2[core.Rule, error]
+	}
+	NextHopObjects interface {
+		NextHopObjects(context.Context, core.NextHopObjectFilter) iter.Seq2[core.NextHopObject, error]
+	}
+	ForwardingEntries interface {
+		ForwardingEntries(context.Context, core.ForwardingFilter) iter.Seq2[core.ForwardingEntry, error]
+	}
+	Stacks interface {
+		Stacks(context.Context) iter.Seq2[core.Stack, error]
+	}
+)
+
+// Refuse is the outcome of Apply when none of the changes can be made.
+func Refuse(changes []core.Change, keepGoing bool, reason string, cause error) []*core.ChangeError {
+	if !keepGoing {
+		changes = changes[:min(len(changes), 1)]
+	}
+	failed := make([]*core.ChangeError, len(changes))
+	for position, change := range changes {
+		failed[position] = &core.ChangeError{Position: position, Err: &core.Error{Op: change.String(), Reason: reason, Err: cause}}
+	}
+	return failed
 }
 
 // Namespaces is a backend of a system with network namespaces.
@@ -50,9 +81,15 @@ type Config struct {
 	Namespace string
 	// Backend replaces the running system's.
 	Backend Backend
+	// Verbatim sends changes as they are, for a classic tool. Otherwise the front
+	// door holds them to their documented meaning where a kernel is more lenient.
+	Verbatim bool
 }
 
 // Use is an option for ifkit.Open that opens b, such as a recording.
 func Use(b Backend) func(*Config) {
 	return func(c *Config) { c.Backend = b }
 }
+
+// Verbatim is an option for ifkit.Open that sets Config.Verbatim.
+func Verbatim(c *Config) { c.Verbatim = true }

@@ -41,6 +41,11 @@ type Notice struct {
 	Neighbor *core.Neighbor
 	Route    *core.Route
 
+	Rule            *core.Rule
+	NextHopObject   *core.NextHopObject
+	ForwardingEntry *core.ForwardingEntry
+	Stack           *core.Stack
+
 	// Objects and LinkIndex say what to Reread. An index of 0 is every link.
 	Objects   core.Objects
 	LinkIndex int

@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/ifkit/ifkit/core"
-	"github.com/ifkit/ifkit/internal/frozen"
+	"github.com/ifkit/ifkit/internal/snapshot"
 )
 
 func TestLinksKeepTheirOrderAndNameTheirRelatives(t *testing.T) {
@@ -22,14 +22,14 @@ func TestLinksKeepTheirOrderAndNameTheirRelatives(t *testing.T) {
 			}
 			return "e" + strconv.Itoa(index)
 		}
-		snapshot := new(core.Snapshot)
+		stored := new(core.Snapshot)
 		for index := 1; index <= count; index++ {
 			link := core.Link{Index: index, Name: nameOf(index), Parent: core.Some(relative.Draw(t, "parent")), Master: relative.Draw(t, "master")}
 			if isUp(index) {
 				link.Flags = core.LinkUp
 			}
 			link.ParentNamespaceID.Valid = index%7 == 0
-			snapshot.Links = append(snapshot.Links, link)
+			stored.Links = append(stored.Links, link)
 		}
 		filter := core.LinkFilter{Up: rapid.Bool().Draw(t, "up")}
 		var want []int
@@ -38,7 +38,7 @@ func TestLinksKeepTheirOrderAndNameTheirRelatives(t *testing.T) {
 				want = append(want, index)
 			}
 		}
-		for link, err := range Links(context.Background(), frozen.Backend{Snapshot: snapshot}, filter) {
+		for link, err := range Links(context.Background(), snapshot.Backend{Snapshot: stored}, filter) {
 			parent := nameOf(link.Parent.Value)
 			if link.ParentNamespaceID.Valid {
 				parent = ""

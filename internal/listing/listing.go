@@ -62,7 +62,7 @@ func (n *namer) nameRoute(ctx context.Context, r *core.Route) error {
 }
 
 // refine yields the rows that keep accepts, as keep left them.
-func refine[T core.Address | core.Neighbor | core.Route](b backend.Backend, rows iter.Seq2[T, error], keep func(*namer, *T) (bool, error)) iter.Seq2[T, error] {
+func refine[T core.Row](b backend.Backend, rows iter.Seq2[T, error], keep func(*namer, *T) (bool, error)) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		names := newNamer(b)
 		var row T // outside the loop, as it escapes through keep

@@ -11,7 +11,7 @@ import (
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
-	"github.com/ifkit/ifkit/internal/replica"
+	"github.com/ifkit/ifkit/internal/testkit/replica"
 )
 
 // Nothing changes after a snapshot's last page, so it must be the truth.

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/ifkit/ifkit/internal/backend"
-	"github.com/ifkit/ifkit/internal/fakelinux"
+	"github.com/ifkit/ifkit/internal/testkit/fakelinux"
 )
 
 func TestNoticeActions(t *testing.T) {

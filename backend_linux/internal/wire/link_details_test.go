@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ifkit/ifkit/core"
-	"github.com/ifkit/ifkit/internal/fakelinux"
+	"github.com/ifkit/ifkit/internal/testkit/fakelinux"
 )
 
 func detailsOf(d *Decoder, b fakelinux.Builder, attrs ...[]byte) (*core.LinkDetails, error) {

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/ifkit/ifkit/core"
-	"github.com/ifkit/ifkit/internal/fakelinux"
+	"github.com/ifkit/ifkit/internal/testkit/fakelinux"
 )
 
 func inBothOrders(t *testing.T, test func(*testing.T, *Decoder, fakelinux.Builder)) {

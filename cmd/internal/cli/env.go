@@ -12,8 +12,11 @@ import (
 	"time"
 
 	"github.com/ifkit/ifkit"
+	"github.com/ifkit/ifkit/cmd/internal/output"
+	"github.com/ifkit/ifkit/cmd/internal/profile"
 	"github.com/ifkit/ifkit/cmd/internal/resolve"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/backend"
 )
 
 // Command runs a tool. The arguments do not include its name.
@@ -32,7 +35,7 @@ type Tool struct {
 // in its own process.
 type Env struct {
 	Stdin  io.Reader
-	Out    *Writer
+	Out    *output.Writer
 	Stderr io.Writer
 	Getenv func(string) string
 	Now    func() time.Time
@@ -42,6 +45,8 @@ type Env struct {
 	Options []ifkit.Option
 	// Style overrides the system whose wording a classic tool uses.
 	Style core.System
+	// IPRoute2 and FreeBSD are the releases that the classic tools imitate.
+	IPRoute2, FreeBSD profile.Profile
 	// Table overrides the routing table that a command reads by default.
 	Table core.Optional[uint32]
 
@@ -54,14 +59,17 @@ type Env struct {
 
 // NewEnv returns the process's environment, with these streams.
 func NewEnv(stdin io.Reader, stdout, stderr io.Writer) *Env {
-	return &Env{Stdin: stdin, Out: NewWriter(stdout), Stderr: stderr, Getenv: os.Getenv, Now: time.Now, DNS: resolve.System()}
+	return &Env{
+		Stdin: stdin, Out: output.NewWriter(stdout), Stderr: stderr, Getenv: os.Getenv, Now: time.Now, DNS: resolve.System(),
+		IPRoute2: profile.OwnIPRoute2, FreeBSD: profile.OwnFreeBSD,
+	}
 }
 
-// Host opens the host on first use.
+// Host opens the host on first use. Changes reach its kernel as they were typed.
 func (e *Env) Host() (*ifkit.Host, error) {
 	var err error
 	if e.host == nil {
-		e.host, err = ifkit.Open(e.Options...)
+		e.host, err = ifkit.Open(append(slices.Clip(e.Options), backend.Verbatim)...)
 	}
 	return e.host, err
 }
@@ -91,13 +99,11 @@ func (e *Env) ApplyAll(ctx context.Context, changes ...core.Change) []*core.Chan
 }
 
 // Untouched reports that the command has changed nothing and sent no output.
-func (e *Env) Untouched() bool { return !e.changed && !e.Out.sent }
+func (e *Env) Untouched() bool { return !e.changed && !e.Out.Sent() }
 
 // Warnf writes to stderr, after the output so far. It adds no newline.
 func (e *Env) Warnf(format string, args ...any) {
-	_ = e.Out.Flush() // the error stays in Out, and ends the command
-	e.Out.sent = true
-	_, _ = e.Stderr.Write(appendMessage(nil, fmt.Sprintf(format, args...), isTerminal(e.Stderr)))
+	e.Out.Warn(e.Stderr, fmt.Sprintf(format, args...))
 }
 
 // ListingError is for the error that ended a listing. An interrupted dump is

@@ -14,11 +14,11 @@ import (
 
 	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/cmd/internal/cli"
-	"github.com/ifkit/ifkit/cmd/internal/escape"
-	"github.com/ifkit/ifkit/cmd/internal/health"
-	"github.com/ifkit/ifkit/cmd/internal/namespaces"
-	"github.com/ifkit/ifkit/cmd/internal/table"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/health"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/namespaces"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/table"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/escape"
 )
 
 // statusCheckUnknown is a monitoring plugin's status for its own failure.

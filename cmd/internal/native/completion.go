@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ifkit/ifkit/cmd/internal/namespaces"
-	"github.com/ifkit/ifkit/cmd/internal/table"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/namespaces"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/table"
 	"github.com/ifkit/ifkit/core"
 )
 

@@ -14,8 +14,8 @@ import (
 
 	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/cmd/internal/cli"
-	"github.com/ifkit/ifkit/cmd/internal/escape"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/escape"
 )
 
 // linkChoice is the links that a command's patterns select on one host.

@@ -9,12 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ifkit/ifkit/cmd/internal/changes"
 	"github.com/ifkit/ifkit/cmd/internal/cli"
-	"github.com/ifkit/ifkit/cmd/internal/escape"
-	"github.com/ifkit/ifkit/cmd/internal/namespaces"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/changes"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/namespaces"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/table"
 	"github.com/ifkit/ifkit/cmd/internal/resolve"
-	"github.com/ifkit/ifkit/cmd/internal/table"
+	"github.com/ifkit/ifkit/internal/escape"
 )
 
 func (a *app) findCommand() *cobra.Command {

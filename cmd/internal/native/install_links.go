@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
-	"github.com/ifkit/ifkit/cmd/internal/escape"
+	"github.com/ifkit/ifkit/internal/escape"
 )
 
 func (a *app) installLinksCommand(tools []cli.Tool) *cobra.Command {

@@ -10,9 +10,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ifkit/ifkit"
-	"github.com/ifkit/ifkit/cmd/internal/namespaces"
-	"github.com/ifkit/ifkit/cmd/internal/table"
-	"github.com/ifkit/ifkit/cmd/internal/vendors"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/namespaces"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/table"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/vendors"
 	"github.com/ifkit/ifkit/core"
 )
 

@@ -29,7 +29,7 @@ const (
 type app struct {
 	env *cli.Env
 	source
-	output
+	formatFlags
 }
 
 // Run runs "ifkit ARGS".

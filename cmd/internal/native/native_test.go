@@ -13,13 +13,14 @@ import (
 
 	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/cmd/internal/cli"
-	"github.com/ifkit/ifkit/cmd/internal/snapshotfile"
+	"github.com/ifkit/ifkit/cmd/internal/output"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/snapshotfile"
 )
 
 const (
-	linuxFile   = "../snapshotfile/testdata/v1-linux.json"
-	freebsdFile = "../snapshotfile/testdata/v1-freebsd.json"
+	linuxFile   = "../../../internal/snapshotfile/testdata/v1-linux.json"
+	freebsdFile = "../../../internal/snapshotfile/testdata/v1-freebsd.json"
 )
 
 type fakeDNS struct{}
@@ -220,7 +221,7 @@ type fullDisk struct{}
 func (fullDisk) Write([]byte) (int, error) { return 0, syscall.ENOSPC }
 
 func TestLostOutputIsTroubleAndNotADifference(t *testing.T) {
-	got := runOn(t, ifkit.FromSnapshot(load(t, linuxFile)), func(env *cli.Env) { env.Out = cli.NewWriter(fullDisk{}) }, "diff", freebsdFile)
+	got := runOn(t, ifkit.FromSnapshot(load(t, linuxFile)), func(env *cli.Env) { env.Out = output.NewWriter(fullDisk{}) }, "diff", freebsdFile)
 	if got.status != statusTrouble {
 		t.Errorf("got %+v", got)
 	}

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ifkit/ifkit/cmd/internal/changes"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/changes"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/table"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/vendors"
 	"github.com/ifkit/ifkit/cmd/internal/resolve"
-	"github.com/ifkit/ifkit/cmd/internal/table"
-	"github.com/ifkit/ifkit/cmd/internal/vendors"
 	"github.com/ifkit/ifkit/core"
 )
 

@@ -3,13 +3,13 @@ package native
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/ifkit/ifkit/cmd/internal/cli"
-	"github.com/ifkit/ifkit/cmd/internal/modeljson"
-	"github.com/ifkit/ifkit/cmd/internal/table"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/table"
+	"github.com/ifkit/ifkit/cmd/internal/output"
+	"github.com/ifkit/ifkit/internal/modeljson"
 )
 
-// output is the flags that say how a command prints.
-type output struct {
+// formatFlags is the flags that say how a command prints.
+type formatFlags struct {
 	json, jsonl, csv, prometheus bool
 	color                        string
 }
@@ -74,11 +74,11 @@ func (a *app) paint(color table.Color, text string) {
 }
 
 // printJSON prints one object.
-func printJSON[T any](out *cli.Writer, value *T) error {
+func printJSON[T any](out *output.Writer, value *T) error {
 	return printJSONLines(out, []*T{value})
 }
 
-func printJSONLines[T any](out *cli.Writer, rows []*T) error {
+func printJSONLines[T any](out *output.Writer, rows []*T) error {
 	encoder := modeljson.NewEncoder[T]()
 	for _, row := range rows {
 		out.Buf = append(encoder.Append(out.Buf, row), '\n')
@@ -90,7 +90,7 @@ func printJSONLines[T any](out *cli.Writer, rows []*T) error {
 }
 
 // printJSONArray gives each row a line, so that grep and diff work on it too.
-func printJSONArray[T any](out *cli.Writer, rows []*T) error {
+func printJSONArray[T any](out *output.Writer, rows []*T) error {
 	encoder := modeljson.NewEncoder[T]()
 	out.Byte('[')
 	for i, row := range rows {

@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/ifkit/ifkit"
-	"github.com/ifkit/ifkit/cmd/internal/table"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/table"
 	"github.com/ifkit/ifkit/core"
 )
 

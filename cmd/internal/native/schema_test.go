@@ -11,13 +11,13 @@ import (
 
 	"github.com/ifkit/ifkit"
 	freebsd "github.com/ifkit/ifkit/backend_freebsd"
-	"github.com/ifkit/ifkit/cmd/internal/health"
-	"github.com/ifkit/ifkit/cmd/internal/modeljson"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/health"
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/docs"
 	"github.com/ifkit/ifkit/internal/backend"
-	"github.com/ifkit/ifkit/internal/bsdreplay"
-	"github.com/ifkit/ifkit/internal/schematest"
+	"github.com/ifkit/ifkit/internal/modeljson"
+	"github.com/ifkit/ifkit/internal/testkit/bsdreplay"
+	"github.com/ifkit/ifkit/internal/testkit/schematest"
 )
 
 type schemaNode struct {

@@ -11,10 +11,10 @@ import (
 	"sync/atomic"
 	"syscall"
 
-	"github.com/ifkit/ifkit/cmd/internal/changes"
-	"github.com/ifkit/ifkit/cmd/internal/escape"
-	"github.com/ifkit/ifkit/cmd/internal/table"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/changes"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/table"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/escape"
 )
 
 // query is every reading of the word to find, as a link may be named like an address.

@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ifkit/ifkit/cmd/internal/atomicfile"
-	"github.com/ifkit/ifkit/cmd/internal/snapshotfile"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/atomicfile"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/snapshotfile"
 )
 
 // standardStream stands for standard input or output in place of a file.

@@ -12,8 +12,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/ifkit/ifkit"
-	"github.com/ifkit/ifkit/cmd/internal/jail"
-	"github.com/ifkit/ifkit/cmd/internal/namespaces"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/jail"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/namespaces"
 	"github.com/ifkit/ifkit/core"
 )
 

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ifkit/ifkit/cmd/internal/changes"
-	"github.com/ifkit/ifkit/cmd/internal/escape"
-	"github.com/ifkit/ifkit/cmd/internal/modeljson"
-	"github.com/ifkit/ifkit/cmd/internal/table"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/changes"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/table"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/escape"
+	"github.com/ifkit/ifkit/internal/modeljson"
 )
 
 // watcher is the watch command's flags.

@@ -1,0 +1,150 @@
+package iproute2
+
+import (
+	"github.com/ifkit/ifkit/core"
+)
+
+// stateSet has each neighbour state's own bit, and one more for "none".
+type stateSet uint16
+
+const (
+	stateNone stateSet = 1 << 8
+	allStates          = stateNone<<1 - 1
+)
+
+func stateBit(state core.NeighborState) stateSet {
+	if state == core.NeighborNone {
+		return stateNone
+	}
+	return stateSet(state)
+}
+
+// neighborSelector is the words of "show" and "flush".
+type neighborSelector struct {
+	filter   core.NeighborFilter
+	device   core.Optional[string]
+	states   stateSet
+	protocol core.Protocol
+	unused   bool
+	// master finds the index of the links' master; 0 stands for "nomaster".
+	master func(*session) (int, error)
+	// ports is the links that master selects.
+	ports map[int]bool
+	// nothing is set by -0: no neighbour is of the link family.
+	nothing bool
+}
+
+func parseNeighborSelector(a *args, byDefault, all stateSet) *neighborSelector {
+	sel := &neighborSelector{filter: core.NeighborFilter{Family: a.family, Proxy: core.Some(false)}, nothing: a.linkFamily}
+	for a.more() {
+		switch {
+		case a.is("dev"):
+			name := a.next()
+			a.once("dev", sel.device.Valid)
+			sel.device = core.Some(name)
+		case a.is("master"):
+			name := a.next()
+			sel.master = func(s *session) (int, error) { return s.masterIndex(name) }
+		case a.is("vrf"):
+			name := a.next()
+			sel.master = func(s *session) (int, error) {
+				vrf, err := s.vrf(name)
+				return vrf.Index, err
+			}
+		case a.is("nomaster"):
+			sel.master = func(*session) (int, error) { return 0, nil }
+		case a.is("unused"):
+			sel.unused = true
+		case a.is("nud"):
+			if a.is("all") {
+				sel.states |= all
+			} else {
+				sel.states |= stateBit(a.neighborState())
+			}
+		case a.is("proxy"):
+			sel.filter.Proxy = core.Some(true)
+		case a.like("protocol"):
+			if sel.protocol = 0; !a.is("all") {
+				sel.protocol = core.Protocol(a.named(&a.protocols, "invalid \"protocol\"\n"))
+			}
+		default:
+			if a.is("to"); a.like("help") {
+				a.notNative()
+			}
+			p := a.prefix(sel.filter.Family)
+			sel.filter.Within, sel.filter.Family = p.Prefix, p.family()
+		}
+	}
+	if sel.states == 0 {
+		sel.states = byDefault
+	}
+	return sel
+}
+
+// resolve looks up the links that the selector names.
+func (sel *neighborSelector) resolve(s *session) error {
+	host, err := s.env.Host()
+	if err != nil {
+		return err
+	}
+	if sel.master != nil {
+		master, err := sel.master(s)
+		if err != nil {
+			return err
+		}
+		sel.ports = map[int]bool{0: master == 0}
+		for link, err := range host.Links(s.ctx, core.LinkFilter{Master: core.Some(master)}) {
+			if err == nil {
+				sel.ports[link.Index] = true
+			} else if err := s.env.ListingError(err); err != nil {
+				return err
+			}
+		}
+	}
+	if name, ok := sel.device.Get(); ok {
+		sel.filter.LinkIndex, err = s.linkIndex(name)
+	}
+	return err
+}
+
+func (sel *neighborSelector) match(n *core.Neighbor) bool {
+	return (sel.states&stateBit(n.State) != 0 || n.Flags&(core.NeighborProxy|core.NeighborExternallyLearned) != 0) &&
+		(sel.protocol == 0 || sel.protocol == n.Protocol) &&
+		(!sel.unused || n.References == 0) &&
+		(sel.ports == nil || sel.ports[n.LinkIndex])
+}
+
+// each visits the selected neighbours.
+func (sel *neighborSelector) each(s *session, visit func(*core.Neighbor) error) error {
+	host, err := s.env.Host()
+	if err != nil || sel.nothing {
+		return err
+	}
+	var n core.Neighbor // outside the loop, as it escapes
+	for n, err = range host.Neighbors(s.ctx, sel.filter) {
+		if err != nil {
+			return s.env.ListingError(err)
+		}
+		if sel.match(&n) {
+			if err := visit(&n); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func parseNeighborShow(a *args) (plan, error) {
+	sel := parseNeighborSelector(a, allStates&^(stateNone|stateBit(core.NeighborNoARP)), allStates)
+	return a.done(plan{run: func(s *session) error {
+		if err := sel.resolve(s); err != nil {
+			return err
+		}
+		s.out.openList()
+		defer s.out.closeList()
+		return sel.each(s, func(n *core.Neighbor) error {
+			s.printNeighbor(n, !sel.device.Valid)
+			return s.out.EndRow()
+		})
+	}})
+}

@@ -1,0 +1,219 @@
+package iproute2
+
+import (
+	"net/netip"
+	"time"
+
+	"github.com/ifkit/ifkit/core"
+)
+
+// routePrinter writes routes, without the fields that its selector fixes.
+type routePrinter struct {
+	*session
+	sel       *routeSelector
+	mainTable uint32
+	// inLink is where the packet of a query comes in.
+	inLink core.LinkRef
+}
+
+var routeFlagWords = [...]struct {
+	flag core.RouteFlags
+	word string
+}{
+	{core.RouteDead, "dead"}, {core.RouteOnLink, "onlink"}, {core.RoutePervasive, "pervasive"},
+	{core.RouteHopOffloaded, "offload"}, {core.RouteHopTrapped, "trap"}, {core.RouteNotify, "notify"},
+	{core.RouteLinkDown, "linkdown"}, {core.RouteUnresolved, "unresolved"}, {core.RouteOffloaded, "rt_offload"},
+	{core.RouteTrapped, "rt_trap"}, {core.RouteOffloadFailed, "rt_offload_failed"},
+}
+
+func (p *routePrinter) print(r *core.Route) {
+	if r.Omitted != "" {
+		p.env.Omit(r.Omitted)
+	}
+	if !r.Destination.IsValid() {
+		return
+	}
+	e, sel := &p.out, p.sel
+	e.openObject("")
+	if r.Type != core.RouteUnicast || p.details > 0 {
+		e.word("type", "", r.Type.String(), " ")
+	}
+	if r.Destination.Bits() == 0 {
+		e.word("dst", "", "default", " ")
+	} else {
+		e.routePrefix("dst", "", r.Destination)
+	}
+	if r.Source.IsValid() {
+		e.routePrefix("from", "from ", r.Source)
+	}
+	// FreeBSD numbers the hops of every route; Linux, only shared objects.
+	if r.ID != 0 && r.Weight == 0 {
+		e.uint("nhid", "nhid ", uint64(r.ID), " ")
+		if p.details > 0 {
+			p.env.Omit("details of next-hop objects")
+		}
+	}
+	if r.TOS != 0 && !sel.tos.Valid {
+		e.name("tos", "tos ", p.dsfields.name(uint32(r.TOS)), " ")
+	}
+	if r.Gateway.IsValid() && (sel.via.Bits() != r.Destination.Addr().BitLen() || crossesFamilies(r, r.Gateway)) {
+		e.gateway(r, r.Gateway)
+	}
+	if r.LinkIndex != 0 && !sel.outLink.Valid {
+		e.deviceField("dev", r.LinkName, r.LinkIndex)
+	}
+	p.printOwner(r)
+	if r.PreferredSource.IsValid() && !sel.source.IsSingleIP() {
+		e.addr("prefsrc", "src ", r.PreferredSource, " ")
+	}
+	if r.Metric.Valid && !sel.metric.Valid {
+		e.uint("metric", "metric ", uint64(r.Metric.Value), " ")
+	}
+	// ip reads the bit of a multicast answer as rt_offload_failed too.
+	cacheFlags, _ := r.Settings.Lookup("cache_flags")
+	e.routeFlags(r.Flags | core.RouteFlags(cacheFlags.Number<<16)&core.RouteOffloadFailed)
+	if len(r.Settings) > 0 || r.Realms != 0 || r.MTU != 0 || r.Expires.Valid || r.Flags&core.RouteCloned != 0 {
+		p.printExtras(r)
+	}
+	if r.Preference.Valid {
+		e.word("pref", "pref ", r.Preference.Value.String(), "")
+	}
+	if len(r.Multipath) > 0 {
+		p.printMultipath(r)
+	}
+	e.text("\n")
+	e.closeObject()
+}
+
+// printOwner writes the table, the protocol and the scope, where they are not
+// the usual ones.
+func (p *routePrinter) printOwner(r *core.Route) {
+	e, sel, all := &p.out, p.sel, p.details > 0
+	answered := r.Flags&core.RouteCloned != 0
+	if !sel.filter.Table.Valid && (r.Table != p.mainTable || all) && (r.Table != 0 || !answered) {
+		table := r.Table
+		if table == p.mainTable {
+			table = mainTableNumber
+		}
+		e.name("table", "table ", p.tables.name(table), " ")
+	}
+	if answered {
+		return
+	}
+	if (r.Protocol != core.ProtocolBoot || all) && !sel.filter.Protocol.Valid {
+		e.name("protocol", "proto ", p.protocols.name(uint32(r.Protocol)), " ")
+	}
+	if (r.Scope != core.ScopeGlobal || all) && !sel.scope.Valid {
+		e.name("scope", "scope ", p.scopes.name(uint32(r.Scope)), " ")
+	}
+}
+
+func (p *routePrinter) printExtras(r *core.Route) {
+	e := &p.out
+	if mark, _ := r.Settings.Lookup("mark"); mark.Number >= 16 && !e.json {
+		e.Str("mark 0x")
+		e.Hex(mark.Number, 0)
+		e.Byte(' ')
+	} else if mark.Number != 0 {
+		e.uint("mark", "mark ", mark.Number, " ")
+	}
+	if p.sel.realmsMask != 1<<32-1 {
+		p.printRealms(r.Realms)
+	}
+	if uid, ok := r.Settings.Lookup("uid"); ok {
+		e.uint("uid", "uid ", uid.Number, " ")
+	}
+	if r.Flags&core.RouteCloned != 0 && r.Destination.Addr().Is4() {
+		flags, _ := r.Settings.Lookup("cache_flags")
+		e.cacheFlags(flags.Number)
+	}
+	if r.Expires.Valid {
+		e.int("expires", "expires ", int64(r.Expires.Value/time.Second), "sec ")
+	}
+	if code, ok := r.Settings.Lookup("error"); ok {
+		e.uint("error", "error ", uint64(-uint32(code.Number)), " ")
+	}
+	if p.stats > 0 {
+		e.cacheCounters(r.Settings)
+	}
+	e.routeMetrics(r)
+	if p.inLink.Index != 0 {
+		e.deviceField("iif", p.inLink.Name, p.inLink.Index)
+	}
+}
+
+func (p *routePrinter) printRealms(realms uint32) {
+	if realms == 0 {
+		return
+	}
+	e, before := &p.out, "realm "
+	e.openObject("flow")
+	if from := realms >> 16; from != 0 {
+		e.name("from", "realms ", p.realms.name(from), "/")
+		before = ""
+	}
+	e.name("to", before, p.realms.name(realms&0xffff), " ")
+	e.closeObject()
+}
+
+func (p *routePrinter) printMultipath(r *core.Route) {
+	e := &p.out
+	e.openArray("nexthops")
+	for i := range r.Multipath {
+		hop := &r.Multipath[i]
+		e.openObject("")
+		e.breakLine()
+		e.text("\tnexthop ")
+		if hop.Gateway.IsValid() {
+			e.gateway(r, hop.Gateway)
+		}
+		p.printRealms(hop.Realms)
+		if hop.LinkIndex == 0 {
+			e.word("dev", "dev ", "*", " ")
+		} else {
+			e.linkName("dev", "dev ", hop.LinkName, hop.LinkIndex, " ")
+		}
+		e.uint("weight", "weight ", uint64(hop.Weight), " ")
+		e.routeFlags(hop.Flags)
+		e.closeObject()
+	}
+	e.closeArray()
+}
+
+func (e *emitter) routePrefix(key, before string, p netip.Prefix) {
+	c := familyColor(p.Addr())
+	e.paint(c)
+	e.begin(key, before)
+	e.Addr(p.Addr())
+	if !p.IsSingleIP() {
+		e.Byte('/')
+		e.Int(int64(p.Bits()))
+	}
+	e.end(" ")
+	e.unpaint(c)
+}
+
+func crossesFamilies(r *core.Route, gateway netip.Addr) bool {
+	return gateway.Is4() != r.Destination.Addr().Is4()
+}
+
+func (e *emitter) gateway(r *core.Route, gateway netip.Addr) {
+	if !crossesFamilies(r, gateway) {
+		e.addr("gateway", "via ", gateway, " ")
+		return
+	}
+	e.openObject("via")
+	e.word("family", "via ", familyName(core.FamilyOf(gateway)), " ")
+	e.addr("host", "", gateway, " ")
+	e.closeObject()
+}
+
+func (e *emitter) routeFlags(flags core.RouteFlags) {
+	e.openArray("flags")
+	for i := 0; flags != 0 && i < len(routeFlagWords); i++ {
+		if flags&routeFlagWords[i].flag != 0 {
+			e.word("", "", routeFlagWords[i].word, " ")
+		}
+	}
+	e.closeArray()
+}

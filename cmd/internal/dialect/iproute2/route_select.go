@@ -1,0 +1,222 @@
+package iproute2
+
+import (
+	"net/netip"
+	"strings"
+
+	"github.com/ifkit/ifkit"
+	"github.com/ifkit/ifkit/core"
+)
+
+// routeSelector is the words of "ip route show". A field that it fixes is left
+// out of the rows.
+type routeSelector struct {
+	filter core.RouteFilter
+
+	table                core.Optional[uint32] // as typed: 0 is every table
+	vrf, inLink, outLink core.Optional[string]
+	// inMainTable is set when the table is the one that ip calls main.
+	inMainTable bool
+
+	scope        core.Optional[core.Scope]
+	tos          core.Optional[uint8]
+	metric, mark core.Optional[uint32]
+
+	realms, realmsMask  uint32
+	via, source         netip.Prefix
+	destination, origin prefixRange
+}
+
+// prefixRange selects prefixes inside root and around match. A wildcard with
+// no family is the /0 of each.
+type prefixRange struct {
+	root, match prefix
+	given       bool
+}
+
+func (r *prefixRange) take(a *args) {
+	r.given = true
+	switch {
+	case a.like("root"):
+		r.root = a.prefix(a.family)
+	case a.like("match"):
+		r.match = a.prefix(a.family)
+	default:
+		a.like("exact")
+		r.match = a.prefix(a.family)
+		r.root = r.match
+	}
+}
+
+func (r *prefixRange) holds(p netip.Prefix) bool {
+	if r.root.IsValid() && (p.Bits() < r.root.Bits() || !r.root.Contains(p.Addr())) {
+		return false
+	}
+	if r.match.IsValid() {
+		return p.Bits() <= r.match.Bits() && p.Contains(r.match.Addr())
+	}
+	return !r.match.hasLength || p.Bits() == 0
+}
+
+func parseRouteSelector(a *args) *routeSelector {
+	sel := &routeSelector{filter: core.RouteFilter{Family: a.family}}
+	for a.more() {
+		switch {
+		case a.like("table"):
+			sel.vrf.Valid = false
+			if a.is("cache", "help") {
+				a.notNative()
+			} else if sel.table = core.Some(uint32(0)); !a.is("all") {
+				sel.table.Value = a.named(&a.tables, "table id value is invalid\n")
+			}
+		case a.like("vrf"):
+			sel.vrf = core.Some(a.next())
+		case a.like("cached", "cloned"):
+			a.notNative()
+		case a.is("tos"), a.like("dsfield"):
+			sel.tos = core.Some(uint8(a.named(&a.dsfields, "TOS value is invalid\n")))
+		case a.like("protocol"):
+			if sel.filter.Protocol.Valid = !a.is("all"); sel.filter.Protocol.Valid {
+				sel.filter.Protocol.Value = core.Protocol(a.named(&a.protocols, "invalid \"protocol\"\n"))
+			} else {
+				sel.filter.Protocol.Value = 0
+			}
+		case a.like("scope"):
+			if sel.scope.Valid = !a.is("all"); sel.scope.Valid {
+				sel.scope.Value = core.Scope(a.named(&a.scopes, "invalid \"scope\"\n"))
+			}
+		case a.like("type"):
+			sel.filter.Type = core.Some(a.routeType())
+		case a.is("dev", "oif"):
+			sel.outLink = core.Some(a.next())
+		case a.is("iif"):
+			sel.inLink = core.Some(a.next())
+		case a.is("mark"):
+			sel.mark = core.Some(uint32(a.number(32, "invalid mark value")))
+		case a.like("metric", "priority"), a.is("preference"):
+			sel.metric = core.Some(uint32(a.number(32, "\"metric\" value is invalid\n")))
+		case a.is("via"):
+			sel.via = a.prefix(a.gatewayFamily()).Prefix
+		case a.is("src"):
+			sel.source = a.prefix(a.family).Prefix
+		case a.like("realms"):
+			sel.takeRealms(a)
+		case a.like("from"):
+			sel.origin.take(a)
+		default:
+			a.like("to")
+			sel.destination.take(a)
+		}
+	}
+	return sel
+}
+
+func (a *args) gatewayFamily() core.Family {
+	switch {
+	case a.is("inet"):
+		return core.IPv4
+	case a.is("inet6"):
+		return core.IPv6
+	case a.is("link", "mpls", "bridge", "ipx"):
+		a.notNative()
+	}
+	return a.family
+}
+
+func (a *args) routeType() core.RouteType {
+	if a.is("brd") {
+		return core.RouteBroadcast
+	}
+	const nat, resolver = core.RouteThrow + 1, core.RouteThrow + 2
+	for _, t := range [...]core.RouteType{core.RouteLocal, nat, core.RouteThrow} {
+		if a.is(t.String()) {
+			return t
+		}
+	}
+	for _, t := range [...]core.RouteType{
+		core.RouteBroadcast, core.RouteAnycast, core.RouteMulticast, core.RouteProhibit,
+		core.RouteUnreachable, core.RouteBlackhole, resolver, core.RouteUnicast,
+	} {
+		if a.verb(t.String()) {
+			return t
+		}
+	}
+	return core.RouteType(a.number(8, "node type value is invalid\n"))
+}
+
+// takeRealms reads TO, FROM/ or FROM/TO.
+func (sel *routeSelector) takeRealms(a *args) {
+	from, to, paired := strings.Cut(a.next(), "/")
+	if !paired {
+		from, to = "", from
+	}
+	sel.realms, sel.realmsMask = 0, 0
+	for i, word := range [...]string{to, from} {
+		number, ok := a.realms.number(word)
+		if ok {
+			sel.realms |= number << (16 * i)
+			sel.realmsMask |= 0xffff << (16 * i)
+		} else if word != "" || i == 0 && from == "" || i == 1 && paired {
+			a.notNative() // ip also takes both as one raw number
+		}
+	}
+}
+
+// resolve looks up the links and the table that the selector names.
+func (sel *routeSelector) resolve(s *session, host *ifkit.Host) (err error) {
+	switch {
+	case sel.vrf.Valid:
+		sel.filter.Table.Valid = true
+		sel.filter.Table.Value, err = s.vrfTable(sel.vrf.Value)
+	case !sel.table.Valid:
+		sel.filter.Table = core.Some(s.env.MainTable(host))
+	case sel.table.Value == mainTableNumber:
+		sel.filter.Table = core.Some(host.MainTable())
+	case sel.table.Value != 0:
+		sel.filter.Table = sel.table
+	}
+	sel.inMainTable = sel.filter.Table == core.Some(host.MainTable())
+	if sel.filter.Family == core.AnyFamily && sel.filter.Table.Valid {
+		sel.filter.Family = core.IPv4
+	}
+	sel.filter.OtherFamilies = sel.filter.Family == core.AnyFamily
+	if err == nil && sel.inLink.Valid {
+		_, err = s.linkIndex(sel.inLink.Value)
+	}
+	if err == nil && sel.outLink.Valid {
+		sel.filter.LinkIndex, err = s.linkIndex(sel.outLink.Value)
+	}
+	return err
+}
+
+// match checks what the filter cannot.
+func (sel *routeSelector) match(r *core.Route) bool {
+	switch {
+	case sel.inLink.Valid, sel.mark.Value != 0: // no entry of a table has either
+	case sel.outLink.Valid && r.LinkIndex != sel.filter.LinkIndex: // nor does one hop of several count
+	case sel.vrf.Valid && !sel.filter.Type.Valid && (r.Type == core.RouteLocal || r.Type == core.RouteBroadcast):
+	case sel.inMainTable && r.Type == core.RouteLocal && r.Destination.Addr().Is6():
+	case sel.scope.Valid && sel.scope.Value != r.Scope:
+	case sel.tos.Valid && sel.tos.Value != r.TOS:
+	case sel.metric.Valid && sel.metric.Value != r.Metric.Value:
+	case r.Realms&sel.realmsMask != sel.realms:
+	case sel.via.IsValid() && !sel.via.Contains(orUnspecified(r.Gateway, r)):
+	case sel.source.IsValid() && !sel.source.Contains(orUnspecified(r.PreferredSource, r)):
+	case sel.destination.given && !sel.destination.holds(r.Destination):
+	case sel.origin.given && !sel.origin.holds(netip.PrefixFrom(orUnspecified(r.Source.Addr(), r), max(r.Source.Bits(), 0))):
+	default:
+		return true
+	}
+	return false
+}
+
+// orUnspecified stands in for an address that the route lacks.
+func orUnspecified(addr netip.Addr, r *core.Route) netip.Addr {
+	switch {
+	case addr.IsValid():
+		return addr
+	case r.Destination.Addr().Is4():
+		return netip.IPv4Unspecified()
+	}
+	return netip.IPv6Unspecified()
+}

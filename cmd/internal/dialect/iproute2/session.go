@@ -1,0 +1,138 @@
+package iproute2
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+
+	"github.com/ifkit/ifkit"
+	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/core"
+)
+
+// namespaceDir is where "ip netns add" keeps its names.
+const namespaceDir = "/var/run/netns/"
+
+// session is one run of ip: a command, or all the lines of a batch.
+type session struct {
+	options
+	nameFiles
+	ctx context.Context
+	env *cli.Env
+	out emitter
+
+	// names lasts until a change renames, adds or removes a link.
+	names *core.Names
+	// rowDetails is here so that no row allocates one.
+	rowDetails detailPrinter
+}
+
+func newSession(ctx context.Context, env *cli.Env, o options) *session {
+	return &session{options: o, nameFiles: newNameFiles(o.namespace.Value), ctx: ctx, env: env, out: newEmitter(env, &o)}
+}
+
+func (s *session) enterNamespace() error {
+	name, ok := s.namespace.Get()
+	if !ok {
+		return nil
+	}
+	s.env.Options = append(s.env.Options, ifkit.InNamespace(namespaceDir+name))
+	_, err := s.env.Host()
+	if err == nil {
+		return nil
+	}
+	if _, err := os.Stat(namespaceDir + name); err != nil {
+		return cli.Exitf(statusUsage, "Cannot open network namespace \"%s\": %s\n", name, cli.Strerror(err))
+	}
+	return cli.Exitf(statusUsage, "setting the network namespace \"%s\" failed: %s\n", name, cli.Strerror(err))
+}
+
+func (s *session) linkNames() (*core.Names, error) {
+	if s.names == nil {
+		host, err := s.env.Host()
+		if err != nil {
+			return nil, err
+		}
+		s.names = host.NewNames()
+	}
+	return s.names, nil
+}
+
+// findLink returns the link with that name or alternative name. Its Index is 0
+// if there is none. As in ip, "if7" stands for index 7 unless a link has that name.
+func (s *session) findLink(name string) (core.LinkRef, error) {
+	names, err := s.linkNames()
+	if err != nil {
+		return core.LinkRef{}, err
+	}
+	ref, err := names.ByName(s.ctx, name)
+	if !errors.Is(err, fs.ErrNotExist) {
+		return ref, err
+	}
+	return core.LinkRef{Index: indexInName(name)}, nil
+}
+
+// indexInName returns 7 for "if7", and otherwise 0.
+func indexInName(name string) int {
+	digits, prefixed := strings.CutPrefix(name, "if")
+	if index, err := strconv.ParseUint(digits, 10, 31); prefixed && err == nil {
+		return int(index)
+	}
+	return 0
+}
+
+// linkAt gives a link that does not exist no name.
+func (s *session) linkAt(index int) (core.LinkRef, error) {
+	names, err := s.linkNames()
+	if err != nil {
+		return core.LinkRef{}, err
+	}
+	ref, err := names.ByIndex(s.ctx, index)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = nil
+	}
+	return ref, err
+}
+
+// linkIndex is findLink that fails with ip's "Cannot find device".
+func (s *session) linkIndex(name string) (int, error) {
+	ref, err := s.findLink(name)
+	if err == nil && ref.Index == 0 {
+		err = noDevice(name)
+	}
+	return ref.Index, err
+}
+
+// masterIndex resolves the value of "master".
+func (s *session) masterIndex(name string) (int, error) {
+	ref, err := s.findLink(name)
+	if err == nil && ref.Index == 0 {
+		err = wrongArgument(name, "Device does not exist\n")
+	}
+	return ref.Index, err
+}
+
+// link reads one link whole. Its Index is 0 if there is none.
+func (s *session) link(filter core.LinkFilter) (core.Link, error) {
+	host, err := s.env.Host()
+	if err != nil {
+		return core.Link{}, err
+	}
+	for link, err := range host.Links(s.ctx, filter) {
+		return link, err
+	}
+	return core.Link{}, nil
+}
+
+// vrf resolves the value of "vrf". The link has its Details.
+func (s *session) vrf(name string) (core.Link, error) {
+	if name != "" {
+		if link, err := s.link(core.LinkFilter{Name: name, With: core.WithDetails}); err != nil || link.Kind == "vrf" {
+			return link, err
+		}
+	}
+	return core.Link{}, wrongArgument(name, "Not a valid VRF name\n")
+}

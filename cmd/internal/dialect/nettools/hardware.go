@@ -1,0 +1,123 @@
+package nettools
+
+import (
+	"github.com/ifkit/ifkit/cmd/internal/output"
+	"github.com/ifkit/ifkit/core"
+)
+
+// notation is how ifconfig writes a hardware address.
+type notation uint8
+
+const (
+	notShown notation = iota
+	lowerColons
+	upperColons
+	upperDashes
+	bareDigits
+	callSign
+	obsolete // of a driver that Linux no longer has
+)
+
+// hardware is a kind of link that the tools have a name for.
+type hardware struct {
+	linkType    core.LinkType
+	name, title string
+	hasARP      bool
+	notation    notation
+	shownBytes  int
+}
+
+// hardwareTypes are those of Debian's build, which lacks InfiniBand and Token Ring.
+var hardwareTypes = [...]hardware{
+	{core.LinkTypeEthernet, "ether", "Ethernet", true, lowerColons, 6},
+	{core.LinkTypeLoopback, "loop", "Local Loopback", false, notShown, 0},
+	{core.LinkTypePPP, "ppp", "Point-to-Point Protocol", false, notShown, 0},
+	{core.LinkTypeIPIP, "tunnel", "IPIP Tunnel", false, bareDigits, 0},
+	{core.LinkTypeSIT, "sit", "IPv6-in-IPv4", false, notShown, 0},
+	{core.LinkTypeFDDI, "fddi", "Fiber Distributed Data Interface", true, upperDashes, 6},
+	{0, "netrom", "AMPR NET/ROM", true, callSign, 7},
+	{3, "ax25", "AMPR AX.25", true, callSign, 7},
+	{7, "arcnet", "ARCnet", true, upperColons, 1},
+	{15, "dlci", "Frame Relay DLCI", true, obsolete, 0},
+	{27, "eui64", "Generic EUI-64", true, upperColons, 8},
+	{256, "slip", "Serial Line IP", false, notShown, 0},
+	{257, "cslip", "VJ Serial Line IP", false, notShown, 0},
+	{258, "slip6", "6-bit Serial Line IP", false, notShown, 0},
+	{259, "cslip6", "VJ 6-bit Serial Line IP", false, notShown, 0},
+	{264, "adaptive", "Adaptive Serial Line IP", false, notShown, 0},
+	{270, "rose", "AMPR ROSE", true, bareDigits, 5},
+	{271, "x25", "generic X.25", true, bareDigits, 0},
+	{513, "hdlc", "(Cisco)-HDLC", false, notShown, 0},
+	{516, "lapb", "LAPB", false, notShown, 0},
+	{770, "frad", "Frame Relay Access Device", false, notShown, 0},
+	{780, "hippi", "HIPPI", true, upperColons, 6},
+	{781, "ash", "Ash", true, obsolete, 0},
+	{782, "ec", "Econet", false, notShown, 0},
+	{783, "irda", "IrLAP", true, obsolete, 0},
+	{core.LinkTypeVoid, "unspec", "UNSPEC", false, upperDashes, 16},
+}
+
+var (
+	ethernet    = &hardwareTypes[0]
+	unspecified = &hardwareTypes[len(hardwareTypes)-1]
+)
+
+func hardwareOf(linkType core.LinkType, fallback *hardware) *hardware {
+	for i := range hardwareTypes[:len(hardwareTypes)-1] {
+		if hardwareTypes[i].linkType == linkType {
+			return &hardwareTypes[i]
+		}
+	}
+	return fallback
+}
+
+func hardwareNamed(name string) *hardware {
+	for i := range hardwareTypes {
+		if hardwareTypes[i].name == name {
+			return &hardwareTypes[i]
+		}
+	}
+	return nil
+}
+
+func (h *hardware) compresses() bool { return h.name == "cslip" || h.name == "cslip6" }
+
+// appendAddr pads the address with zeros. The tools read only 8 bytes of one.
+func (h *hardware) appendAddr(b []byte, addr core.HardwareAddr) []byte {
+	var raw [16]byte
+	copy(raw[:8], addr)
+	digits, separator := "0123456789abcdef", ":"
+	switch h.notation {
+	case callSign:
+		return appendCallSign(b, raw[:h.shownBytes], false)
+	case upperColons:
+		digits = "0123456789ABCDEF"
+	case upperDashes:
+		digits, separator = "0123456789ABCDEF", "-"
+	case bareDigits:
+		separator = ""
+	}
+	for i, octet := range raw[:h.shownBytes] {
+		if i > 0 {
+			b = append(b, separator...)
+		}
+		b = append(b, digits[octet>>4], digits[octet&0xf])
+	}
+	return b
+}
+
+// appendCallSign writes an AX.25 address: six shifted letters and a station number.
+func appendCallSign(b, raw []byte, withZero bool) []byte {
+	for _, shifted := range raw[:6] {
+		if shifted>>1 <= ' ' {
+			break
+		}
+		b = output.AppendEscaped(b, string(rune(shifted>>1)))
+	}
+	if station := raw[6] >> 1 & 0xf; station >= 10 {
+		b = append(b, '-', '1', '0'+station-10)
+	} else if station > 0 || withZero {
+		b = append(b, '-', '0'+station)
+	}
+	return b
+}
