@@ -72,9 +72,8 @@ func (s *session) deleteSelected(sel *selector) (int, error) {
 		return 0, err
 	}
 	// ip lists what it deletes as text, whatever the options.
-	json := s.out.json
-	s.out.json = false
-	defer func() { s.out.json = json }()
+	restore := s.print.AsText()
+	defer restore()
 
 	var changes []core.Change
 	for address, err := range host.Addresses(s.ctx, sel.addresses) {
@@ -86,7 +85,7 @@ func (s *session) deleteSelected(sel *selector) (int, error) {
 		if sel.matchesAddress(&address) {
 			changes = append(changes, core.DeleteAddress{Address: address})
 			if s.stats > 1 {
-				s.printAddress(&address, true)
+				s.print.Address(&address, true)
 			}
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/ifkit/ifkit/cmd/internal/dialect/iproute2/printer"
 	"github.com/ifkit/ifkit/core"
 )
 
@@ -41,7 +42,7 @@ func parseAddressWords(a *args) *addressWords {
 		case a.is("anycast"):
 			a.notNative()
 		case a.is("scope"):
-			w.address.Scope, w.scoped = core.Scope(a.named(&a.scopes, "invalid scope value.")), true
+			w.address.Scope, w.scoped = core.Scope(a.named(&a.files.Scopes, "invalid scope value.")), true
 		case a.is("dev"):
 			w.device = core.Some(a.next())
 		case a.is("label"):
@@ -111,16 +112,16 @@ func takeLifetime(a *args, key string, into *core.Optional[uint32]) {
 }
 
 func (w *addressWords) takeFlag(a *args) bool {
-	flag, ok := addressFlagNamed(a.peekKeyword())
+	flag, ok := printer.AddressFlagNamed(a.peekKeyword())
 	switch {
 	case !ok:
 		return false
-	case !flag.settable:
-		fmt.Fprintf(&w.warnings, "Warning: %s option is not mutable from userspace\n", flag.word)
-	case flag.ipv6Only && w.family != core.IPv6:
-		fmt.Fprintf(&w.warnings, "Warning: %s option can be set only for IPv6 addresses\n", flag.word)
+	case !flag.Settable:
+		fmt.Fprintf(&w.warnings, "Warning: %s option is not mutable from userspace\n", flag.Word)
+	case flag.IPv6Only && w.family != core.IPv6:
+		fmt.Fprintf(&w.warnings, "Warning: %s option can be set only for IPv6 addresses\n", flag.Word)
 	default:
-		w.address.Flags |= flag.bit
+		w.address.Flags |= flag.Bit
 	}
 	a.next()
 	return true

@@ -81,7 +81,7 @@ func (v *vxlanWords) takeOption(a *args) string {
 		if a.is("inherit") {
 			v.putNumber("tos", 1)
 		} else {
-			v.putNumber("tos", uint64(a.named(&a.dsfields, "bad TOS value")))
+			v.putNumber("tos", uint64(a.named(&a.files.DSFields, "bad TOS value")))
 		}
 		return "tos"
 	case a.is("df"):

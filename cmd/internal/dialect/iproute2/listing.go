@@ -1,6 +1,7 @@
 package iproute2
 
 import (
+	"github.com/ifkit/ifkit/cmd/internal/dialect/iproute2/printer"
 	"github.com/ifkit/ifkit/core"
 )
 
@@ -8,8 +9,8 @@ import (
 type listing struct {
 	*session
 	sel *selector
-	// style.linksOnly is set for "link show" and for "-0 address show".
-	style  linkStyle
+	// style.LinksOnly is set for "link show" and for "-0 address show".
+	style  printer.LinkStyle
 	master core.Optional[int]
 	// ipv6View is set when ip would read the kernel's short IPv6 link records.
 	ipv6View bool
@@ -20,13 +21,13 @@ type listing struct {
 }
 
 func parseListing(a *args, linkCommand bool) (plan, error) {
-	style := linkStyle{linkCommand: linkCommand, linksOnly: linkCommand || a.linkFamily, queueLength: true}
+	style := printer.LinkStyle{LinkCommand: linkCommand, LinksOnly: linkCommand || a.linkFamily, QueueLength: true}
 	family := a.family
-	if style.linksOnly {
+	if style.LinksOnly {
 		family = core.AnyFamily
 	}
-	sel := parseSelector(a, family, style.linksOnly)
-	style.oneFamily = sel.addresses.Family != core.AnyFamily
+	sel := parseSelector(a, family, style.LinksOnly)
+	style.OneFamily = sel.addresses.Family != core.AnyFamily
 	return a.done(plan{run: func(s *session) error {
 		l := &listing{session: s, sel: sel, style: style, ipv6View: family == core.IPv6 && !sel.device.Valid}
 		return l.run(family)
@@ -52,7 +53,7 @@ func (l *listing) run(family core.Family) (err error) {
 		l.start()
 	}
 	if l.started {
-		l.out.closeList()
+		l.print.CloseList()
 	}
 	return err
 }
@@ -67,18 +68,18 @@ func (l *listing) parts() core.LinkParts {
 		}
 		return 0
 	}
-	parts := l.linkParts()
+	parts := l.print.LinkParts()
 	if l.stats > 0 {
 		parts |= core.WithStats
 	}
-	if l.style.linkCommand {
+	if l.style.LinkCommand {
 		parts |= core.WithVirtualFunctions | core.WithBriefDetails // FreeBSD's aliases
 	}
 	return parts
 }
 
 // printsLinks is false when each address names its link on its own line.
-func (l *listing) printsLinks() bool { return l.style.linksOnly || l.brief || !l.oneline }
+func (l *listing) printsLinks() bool { return l.style.LinksOnly || l.brief || !l.oneline }
 
 func (l *listing) listDevice(filter core.LinkFilter, name string) error {
 	if filter.Name = name; name != "" {
@@ -86,7 +87,7 @@ func (l *listing) listDevice(filter core.LinkFilter, name string) error {
 			return err
 		}
 	}
-	if filter.Name, filter.Index = "", indexInName(name); filter.Index != 0 && !l.style.linkCommand {
+	if filter.Name, filter.Index = "", indexInName(name); filter.Index != 0 && !l.style.LinkCommand {
 		if err := l.list(filter); err != nil || l.started {
 			return err
 		}
@@ -109,7 +110,7 @@ func (l *listing) list(filter core.LinkFilter) error {
 			filter.With |= core.WithDetails // for matchesLink
 		}
 	}
-	if l.style.linksOnly {
+	if l.style.LinksOnly {
 		for l.row.Link, err = range host.Links(l.ctx, filter) {
 			if err != nil {
 				return err
@@ -139,7 +140,7 @@ func (l *listing) list(filter core.LinkFilter) error {
 func (l *listing) start() {
 	if !l.started {
 		l.started = true
-		l.out.openList()
+		l.print.OpenList()
 	}
 }
 
@@ -153,9 +154,9 @@ func (l *listing) printRow() error {
 			return err
 		}
 	}
-	l.out.openObject("")
+	l.print.OpenRow()
 	err := l.printMembers(&l.row.Link)
-	l.out.closeObject()
+	l.print.CloseRow()
 	if err != nil {
 		return err
 	}
@@ -171,7 +172,7 @@ func (l *listing) hasSelectedAddress() bool {
 		}
 		bare = false
 	}
-	return bare && !l.style.oneFamily
+	return bare && !l.style.OneFamily
 }
 
 func (l *listing) printMembers(link *core.Link) error {
@@ -182,19 +183,20 @@ func (l *listing) printMembers(link *core.Link) error {
 		return nil
 	}
 	if shown {
-		if err := l.printLink(link, l.style); err != nil {
+		if err := l.nameSettingLinks(link); err != nil {
 			return err
 		}
+		l.print.Link(link, l.style)
 	}
-	if !l.style.linksOnly {
+	if !l.style.LinksOnly {
 		if switchedOff {
 			l.row = core.JoinedLink{Link: *link} // without its addresses
 		}
 		l.printAddresses()
 	}
-	if shown && l.stats > 0 && !l.brief && !l.style.linkCommand && !l.uncounted {
-		l.printStats(link.Stats)
-		l.out.breakLine()
+	if shown && l.stats > 0 && !l.brief && !l.style.LinkCommand && !l.uncounted {
+		l.print.Counters(link.Stats)
+		l.print.BreakLine()
 	}
 	return nil
 }
@@ -208,20 +210,16 @@ func (l *listing) matchesLink(link *core.Link) bool {
 }
 
 func (l *listing) printAddresses() {
-	e := &l.out
-	e.openArray("addr_info")
+	l.print.OpenAddresses()
 	for address := range l.row.Addresses() {
-		e.openObject("")
+		l.print.OpenRow()
 		if l.sel.matchesAddress(&address) {
-			l.printAddress(&address, l.oneline)
+			l.print.Address(&address, l.oneline)
 		}
-		e.closeObject()
-		_ = e.EndRow() // one link may have a great many; the error stays for printRow
+		l.print.CloseRow()
+		_ = l.out.EndRow() // one link may have a great many; the error stays for printRow
 	}
-	e.closeArray()
-	if l.brief {
-		e.text("\n")
-	}
+	l.print.CloseAddresses()
 }
 
 // reduceToIPv6View keeps what "ip -6 address" knows of a link. That lacks the

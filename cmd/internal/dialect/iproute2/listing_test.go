@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/ifkit/ifkit/cmd/internal/dialect/iproute2/printer"
 	"github.com/ifkit/ifkit/core"
 )
 
@@ -102,7 +103,7 @@ func rowPrinter(t testing.TB, command string) func() {
 		snapshot.Addresses[i].LinkIndex = snapshot.Links[1].Index
 	}
 	env, _ := testEnv(snapshot, "", io.Discard)
-	l := &listing{session: newSession(t.Context(), env, o), sel: &selector{}, style: linkStyle{queueLength: true}}
+	l := &listing{session: newSession(t.Context(), env, o), sel: &selector{}, style: printer.LinkStyle{QueueLength: true}}
 	host, err := env.Host()
 	if err != nil {
 		t.Fatal(err)

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/iproute2/printer"
 	"github.com/ifkit/ifkit/core"
 )
 
@@ -14,7 +15,7 @@ type monitor struct {
 	device   core.Optional[string]
 
 	linkIndex int
-	routes    routePrinter
+	routes    printer.RouteStyle
 }
 
 func parseMonitor(a *args) (plan, error) {
@@ -53,8 +54,8 @@ func (m *monitor) run(s *session) error {
 	if err != nil {
 		return err
 	}
-	m.routes = routePrinter{session: s, sel: &routeSelector{outLink: m.device}, mainTable: host.MainTable()}
-	for event, err := range host.Watch(s.ctx, core.WatchOptions{Objects: m.objects, With: s.linkParts()}) {
+	m.routes = printer.RouteStyle{Link: m.device.Valid, MainTable: host.MainTable()}
+	for event, err := range host.Watch(s.ctx, core.WatchOptions{Objects: m.objects, With: s.print.LinkParts()}) {
 		switch {
 		case err != nil:
 			return err
@@ -88,21 +89,24 @@ func (m *monitor) print(s *session, event *core.Event) error {
 	switch event.Object() {
 	case core.LinkObjects:
 		if link := event.Link.Row(); begin("[LINK]", link.Index, s.family, event.Link.Fields) {
-			return s.printLinkEvent(link, deleted)
+			if err := s.nameSettingLinks(link); err != nil {
+				return err
+			}
+			s.print.LinkEvent(link, deleted)
 		}
 	case core.AddressObjects:
 		if address := event.Address.Row(); begin("[ADDR]", address.LinkIndex, core.FamilyOf(address.Prefix.Addr()), event.Address.Fields) {
-			s.printAddressEvent(address, deleted)
+			s.print.AddressEvent(address, deleted)
 		}
 	case core.NeighborObjects:
 		if neighbor := event.Neighbor.Row(); begin("[NEIGH]", neighbor.LinkIndex, core.FamilyOf(neighbor.Addr), event.Neighbor.Fields) {
 			s.markDeleted(deleted)
-			s.printNeighbor(neighbor, !m.device.Valid)
+			s.print.Neighbor(neighbor, !m.device.Valid)
 		}
 	case core.RouteObjects:
 		if route := event.Route.Row(); begin("[ROUTE]", route.LinkIndex, core.FamilyOf(route.Destination.Addr()), event.Route.Fields) {
 			s.markDeleted(deleted)
-			m.routes.print(route)
+			s.print.Route(route, &m.routes)
 		}
 	}
 	return nil

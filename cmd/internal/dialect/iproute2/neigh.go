@@ -129,7 +129,7 @@ func parseNeighborWrite(a *args, mode core.Optional[core.PutMode]) (plan, error)
 		case a.like("extern_learn"):
 			w.flags |= core.NeighborExternallyLearned
 		case !abbreviates(a.peek(), "proxy") && a.like("protocol"):
-			w.protocol = core.Protocol(a.named(&a.protocols, "\"protocol\" value is invalid\n"))
+			w.protocol = core.Protocol(a.named(&a.files.Protocols, "\"protocol\" value is invalid\n"))
 		default:
 			w.take(a)
 		}
@@ -178,9 +178,9 @@ func (k *neighborKey) show(s *session) error {
 			return err
 		}
 		if n.LinkIndex == index {
-			s.out.openList()
-			s.printNeighbor(&n, true)
-			s.out.closeList()
+			s.print.OpenList()
+			s.print.Neighbor(&n, true)
+			s.print.CloseList()
 			return nil
 		}
 	}

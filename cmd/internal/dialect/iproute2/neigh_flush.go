@@ -74,7 +74,7 @@ func (sel *neighborSelector) deleteSelected(s *session) (count int, err error) {
 			chunk = make([]core.Change, 0, chunkLen)
 		}
 		if s.stats > 1 {
-			s.printNeighbor(n, !sel.device.Valid)
+			s.print.Neighbor(n, !sel.device.Valid)
 		}
 		return s.out.EndRow()
 	})

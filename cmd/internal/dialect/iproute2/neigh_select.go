@@ -65,7 +65,7 @@ func parseNeighborSelector(a *args, byDefault, all stateSet) *neighborSelector {
 			sel.filter.Proxy = core.Some(true)
 		case a.like("protocol"):
 			if sel.protocol = 0; !a.is("all") {
-				sel.protocol = core.Protocol(a.named(&a.protocols, "invalid \"protocol\"\n"))
+				sel.protocol = core.Protocol(a.named(&a.files.Protocols, "invalid \"protocol\"\n"))
 			}
 		default:
 			if a.is("to"); a.like("help") {
@@ -140,10 +140,10 @@ func parseNeighborShow(a *args) (plan, error) {
 		if err := sel.resolve(s); err != nil {
 			return err
 		}
-		s.out.openList()
-		defer s.out.closeList()
+		s.print.OpenList()
+		defer s.print.CloseList()
 		return sel.each(s, func(n *core.Neighbor) error {
-			s.printNeighbor(n, !sel.device.Valid)
+			s.print.Neighbor(n, !sel.device.Valid)
 			return s.out.EndRow()
 		})
 	}})

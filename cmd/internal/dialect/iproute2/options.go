@@ -143,11 +143,3 @@ func (o *options) setFamily(name string) error {
 	}
 	return nil
 }
-
-// familyName is ip's word for a family that is not AnyFamily.
-func familyName(family core.Family) string {
-	if family == core.IPv6 {
-		return "inet6"
-	}
-	return "inet"
-}

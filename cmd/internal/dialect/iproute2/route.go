@@ -6,11 +6,9 @@ import (
 	"io/fs"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/iproute2/printer"
 	"github.com/ifkit/ifkit/core"
 )
-
-// mainTableNumber is what ip calls "main", whichever table that is on the host.
-const mainTableNumber = 254
 
 func parseRoute(a *args) (plan, error) {
 	switch {
@@ -41,9 +39,9 @@ func parseRouteShow(a *args) (plan, error) {
 		if err := sel.resolve(s, host); err != nil {
 			return err
 		}
-		printer := routePrinter{session: s, sel: sel, mainTable: host.MainTable()}
-		s.out.openList()
-		defer s.out.closeList()
+		style := sel.style(host.MainTable())
+		s.print.OpenList()
+		defer s.print.CloseList()
 		var route core.Route // outside the loop, as it escapes
 		for route, err = range host.Routes(s.ctx, sel.filter) {
 			if errors.Is(err, fs.ErrNotExist) {
@@ -52,7 +50,7 @@ func parseRouteShow(a *args) (plan, error) {
 				return s.env.ListingError(err)
 			}
 			if sel.match(&route) {
-				printer.print(&route)
+				s.print.Route(&route, &style)
 				if err := s.out.EndRow(); err != nil {
 					return err
 				}
@@ -90,7 +88,7 @@ func parseRouteGet(a *args) (plan, error) {
 	for a.more() {
 		switch {
 		case a.is("tos"), a.like("dsfield"):
-			q.TOS = uint8(a.named(&a.dsfields, "TOS value is invalid\n"))
+			q.TOS = uint8(a.named(&a.files.DSFields, "TOS value is invalid\n"))
 		case a.like("from"):
 			source := takePrefix()
 			if q.Source = source.Addr(); !source.IsSingleIP() {
@@ -144,16 +142,16 @@ func (q *routeQuestion) answer(s *session) error {
 	if err != nil {
 		return kernelError(err)
 	}
-	printer := routePrinter{session: s, sel: new(routeSelector), mainTable: host.MainTable()}
+	style := printer.RouteStyle{MainTable: host.MainTable()}
 	if in, ok := route.Settings.Lookup("in_link_index"); ok {
-		printer.inLink.Index = int(in.Number)
-		if ref, err := host.NewNames().ByIndex(s.ctx, printer.inLink.Index); err == nil {
-			printer.inLink = ref
+		style.InLink.Index = int(in.Number)
+		if ref, err := host.NewNames().ByIndex(s.ctx, style.InLink.Index); err == nil {
+			style.InLink = ref
 		}
 	}
-	s.out.openList()
-	printer.print(&route)
-	s.out.closeList()
+	s.print.OpenList()
+	s.print.Route(&route, &style)
+	s.print.CloseList()
 	return nil
 }
 

@@ -1,10 +1,12 @@
 package iproute2
 
 import (
+	"math"
 	"net/netip"
 	"strings"
 
 	"github.com/ifkit/ifkit"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/iproute2/printer"
 	"github.com/ifkit/ifkit/core"
 )
 
@@ -67,23 +69,23 @@ func parseRouteSelector(a *args) *routeSelector {
 			if a.is("cache", "help") {
 				a.notNative()
 			} else if sel.table = core.Some(uint32(0)); !a.is("all") {
-				sel.table.Value = a.named(&a.tables, "table id value is invalid\n")
+				sel.table.Value = a.named(&a.files.Tables, "table id value is invalid\n")
 			}
 		case a.like("vrf"):
 			sel.vrf = core.Some(a.next())
 		case a.like("cached", "cloned"):
 			a.notNative()
 		case a.is("tos"), a.like("dsfield"):
-			sel.tos = core.Some(uint8(a.named(&a.dsfields, "TOS value is invalid\n")))
+			sel.tos = core.Some(uint8(a.named(&a.files.DSFields, "TOS value is invalid\n")))
 		case a.like("protocol"):
 			if sel.filter.Protocol.Valid = !a.is("all"); sel.filter.Protocol.Valid {
-				sel.filter.Protocol.Value = core.Protocol(a.named(&a.protocols, "invalid \"protocol\"\n"))
+				sel.filter.Protocol.Value = core.Protocol(a.named(&a.files.Protocols, "invalid \"protocol\"\n"))
 			} else {
 				sel.filter.Protocol.Value = 0
 			}
 		case a.like("scope"):
 			if sel.scope.Valid = !a.is("all"); sel.scope.Valid {
-				sel.scope.Value = core.Scope(a.named(&a.scopes, "invalid \"scope\"\n"))
+				sel.scope.Value = core.Scope(a.named(&a.files.Scopes, "invalid \"scope\"\n"))
 			}
 		case a.like("type"):
 			sel.filter.Type = core.Some(a.routeType())
@@ -152,7 +154,7 @@ func (sel *routeSelector) takeRealms(a *args) {
 	}
 	sel.realms, sel.realmsMask = 0, 0
 	for i, word := range [...]string{to, from} {
-		number, ok := a.realms.number(word)
+		number, ok := a.files.Realms.Number(word)
 		if ok {
 			sel.realms |= number << (16 * i)
 			sel.realmsMask |= 0xffff << (16 * i)
@@ -170,7 +172,7 @@ func (sel *routeSelector) resolve(s *session, host *ifkit.Host) (err error) {
 		sel.filter.Table.Value, err = s.vrfTable(sel.vrf.Value)
 	case !sel.table.Valid:
 		sel.filter.Table = core.Some(s.env.MainTable(host))
-	case sel.table.Value == mainTableNumber:
+	case sel.table.Value == printer.MainTableNumber:
 		sel.filter.Table = core.Some(host.MainTable())
 	case sel.table.Value != 0:
 		sel.filter.Table = sel.table
@@ -219,4 +221,13 @@ func orUnspecified(addr netip.Addr, r *core.Route) netip.Addr {
 		return netip.IPv4Unspecified()
 	}
 	return netip.IPv6Unspecified()
+}
+
+// style leaves out of each row the fields that the selector fixes.
+func (sel *routeSelector) style(mainTable uint32) printer.RouteStyle {
+	return printer.RouteStyle{
+		Table: sel.filter.Table.Valid, Protocol: sel.filter.Protocol.Valid, Scope: sel.scope.Valid, TOS: sel.tos.Valid,
+		Link: sel.outLink.Valid, Source: sel.source.IsSingleIP(), Metric: sel.metric.Valid, Realms: sel.realmsMask == math.MaxUint32,
+		ViaBits: sel.via.Bits(), MainTable: mainTable,
+	}
 }

@@ -3,6 +3,7 @@ package iproute2
 import (
 	"strings"
 
+	"github.com/ifkit/ifkit/cmd/internal/dialect/iproute2/printer"
 	"github.com/ifkit/ifkit/core"
 )
 
@@ -51,7 +52,7 @@ func parseSelector(a *args, family core.Family, linksOnly bool) *selector {
 		case a.is("scope"):
 			sel.addresses.Scope = core.Optional[core.Scope]{}
 			if !a.is("all") {
-				sel.addresses.Scope = core.Some(core.Scope(a.named(&a.scopes, "invalid \"scope\"\n")))
+				sel.addresses.Scope = core.Some(core.Scope(a.named(&a.files.Scopes, "invalid \"scope\"\n")))
 			}
 		case a.is("up"):
 			sel.up = true
@@ -62,7 +63,7 @@ func parseSelector(a *args, family core.Family, linksOnly bool) *selector {
 				a.notNative()
 			}
 		case a.is("group"):
-			sel.group = core.Some(a.named(&a.groups, "Invalid \"group\" value\n"))
+			sel.group = core.Some(a.named(&a.files.Groups, "Invalid \"group\" value\n"))
 		case a.is("master"):
 			sel.master = a.masterChoice("master")
 		case a.is("vrf"):
@@ -106,7 +107,7 @@ func (sel *selector) takeFlag(a *args) bool {
 	case "primary":
 		word, negated = "secondary", !negated
 	}
-	flag, ok := addressFlagNamed(word)
+	flag, ok := printer.AddressFlagNamed(word)
 	if !ok {
 		return false
 	}
@@ -115,8 +116,8 @@ func (sel *selector) takeFlag(a *args) bool {
 	if negated {
 		add, remove = remove, add
 	}
-	*add |= flag.bit
-	*remove &^= flag.bit
+	*add |= flag.Bit
+	*remove &^= flag.Bit
 	return true
 }
 

@@ -10,6 +10,9 @@ import (
 
 	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/iproute2/printer"
+	"github.com/ifkit/ifkit/cmd/internal/output"
+	"github.com/ifkit/ifkit/cmd/internal/rtnames"
 	"github.com/ifkit/ifkit/core"
 )
 
@@ -19,19 +22,24 @@ const namespaceDir = "/var/run/netns/"
 // session is one run of ip: a command, or all the lines of a batch.
 type session struct {
 	options
-	nameFiles
-	ctx context.Context
-	env *cli.Env
-	out emitter
+	files rtnames.Files
+	ctx   context.Context
+	env   *cli.Env
+	out   *output.Writer
+	print *printer.Printer
 
 	// names lasts until a change renames, adds or removes a link.
 	names *core.Names
-	// rowDetails is here so that no row allocates one.
-	rowDetails detailPrinter
 }
 
 func newSession(ctx context.Context, env *cli.Env, o options) *session {
-	return &session{options: o, nameFiles: newNameFiles(o.namespace.Value), ctx: ctx, env: env, out: newEmitter(env, &o)}
+	s := &session{options: o, files: rtnames.New(o.namespace.Value), ctx: ctx, env: env, out: env.Out}
+	s.print = printer.New(env.Out, printer.Options{
+		Stats: o.stats, Details: o.details, Oneline: o.oneline, Brief: o.brief, JSON: o.json, Pretty: o.pretty,
+		HumanReadable: o.humanReadable, BinaryUnits: o.binaryUnits,
+		Color: o.color == colorAlways || o.color == colorOnTerminal && env.Out.Terminal, TerminalColors: env.Getenv("COLORFGBG"),
+	}, env.IPRoute2, &s.files, env.Omit)
+	return s
 }
 
 func (s *session) enterNamespace() error {

@@ -7,21 +7,12 @@ import (
 	"strings"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/iproute2/printer"
+	"github.com/ifkit/ifkit/cmd/internal/rtnames"
 	"github.com/ifkit/ifkit/core"
 )
 
-// parseNumber reads an unsigned number of that many bits as C does: 0x10 is
-// hex and 010 is octal.
-func parseNumber(word string, bitSize int) (uint64, bool) {
-	word, base := strings.TrimPrefix(word, "+"), 10
-	if len(word) > 1 && word[0] == '0' {
-		if base = 8; word[1]|0x20 == 'x' {
-			word, base = word[2:], 16
-		}
-	}
-	n, err := strconv.ParseUint(word, base, bitSize)
-	return n, err == nil
-}
+func parseNumber(word string, bitSize int) (uint64, bool) { return rtnames.ParseNumber(word, bitSize) }
 
 // number takes a number of that many bits, or rejects the word with why.
 func (a *args) number(bitSize int, why string) uint64 {
@@ -137,7 +128,7 @@ func (a *args) addr(family core.Family) netip.Addr {
 func (a *args) expected(family core.Family, what string) {
 	adjective := "any valid"
 	if family != core.AnyFamily {
-		adjective = familyName(family)
+		adjective = printer.FamilyName(family)
 	}
 	a.fail(cli.Exitf(statusFailed, "Error: %s %s is expected rather than \"%s\".\n", adjective, what, a.last))
 }
@@ -170,4 +161,16 @@ func (a *args) hardwareAddr() core.HardwareAddr {
 		raw = append(raw, byte(n))
 	}
 	return core.HardwareAddr(raw)
+}
+
+// named takes a name of the file or a number, or rejects the word with why.
+func (a *args) named(f *rtnames.File, why string) uint32 {
+	number, ok := f.Number(a.next())
+	if !ok && a.anyCase {
+		number, ok = f.Number(strings.ToLower(a.last))
+	}
+	if !ok {
+		a.wrong(why)
+	}
+	return number
 }

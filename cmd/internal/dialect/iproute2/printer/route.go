@@ -1,4 +1,4 @@
-package iproute2
+package printer
 
 import (
 	"net/netip"
@@ -7,14 +7,29 @@ import (
 	"github.com/ifkit/ifkit/core"
 )
 
-// routePrinter writes routes, without the fields that its selector fixes.
-type routePrinter struct {
-	*session
-	sel       *routeSelector
-	mainTable uint32
-	// inLink is where the packet of a query comes in.
-	inLink core.LinkRef
+// MainTableNumber is what ip calls "main", whichever table that is on the host.
+const MainTableNumber = 254
+
+// RouteStyle is how the command that prints a route changes its row.
+type RouteStyle struct {
+	// These are set for the fields that a selector fixes, which are left out.
+	Table, Protocol, Scope, TOS, Link, Source, Metric, Realms bool
+	// ViaBits is the length of the selector's gateway, which is left out if that is whole.
+	ViaBits int
+
+	MainTable uint32
+	// InLink is where the packet of a query comes in.
+	InLink core.LinkRef
 }
+
+// routePrinter writes one route.
+type routePrinter struct {
+	*Printer
+	style *RouteStyle
+}
+
+// Route writes a route.
+func (p *Printer) Route(r *core.Route, style *RouteStyle) { routePrinter{p, style}.print(r) }
 
 var routeFlagWords = [...]struct {
 	flag core.RouteFlags
@@ -26,16 +41,16 @@ var routeFlagWords = [...]struct {
 	{core.RouteTrapped, "rt_trap"}, {core.RouteOffloadFailed, "rt_offload_failed"},
 }
 
-func (p *routePrinter) print(r *core.Route) {
+func (p routePrinter) print(r *core.Route) {
 	if r.Omitted != "" {
-		p.env.Omit(r.Omitted)
+		p.omit(r.Omitted)
 	}
 	if !r.Destination.IsValid() {
 		return
 	}
-	e, sel := &p.out, p.sel
+	e, fixed := &p.out, p.style
 	e.openObject("")
-	if r.Type != core.RouteUnicast || p.details > 0 {
+	if r.Type != core.RouteUnicast || p.Details > 0 {
 		e.word("type", "", r.Type.String(), " ")
 	}
 	if r.Destination.Bits() == 0 {
@@ -49,24 +64,24 @@ func (p *routePrinter) print(r *core.Route) {
 	// FreeBSD numbers the hops of every route; Linux, only shared objects.
 	if r.ID != 0 && r.Weight == 0 {
 		e.uint("nhid", "nhid ", uint64(r.ID), " ")
-		if p.details > 0 {
-			p.env.Omit("details of next-hop objects")
+		if p.Details > 0 {
+			p.omit("details of next-hop objects")
 		}
 	}
-	if r.TOS != 0 && !sel.tos.Valid {
-		e.name("tos", "tos ", p.dsfields.name(uint32(r.TOS)), " ")
+	if r.TOS != 0 && !fixed.TOS {
+		e.name("tos", "tos ", p.names.DSFields.Name(uint32(r.TOS)), " ")
 	}
-	if r.Gateway.IsValid() && (sel.via.Bits() != r.Destination.Addr().BitLen() || crossesFamilies(r, r.Gateway)) {
+	if r.Gateway.IsValid() && (fixed.ViaBits != r.Destination.Addr().BitLen() || crossesFamilies(r, r.Gateway)) {
 		e.gateway(r, r.Gateway)
 	}
-	if r.LinkIndex != 0 && !sel.outLink.Valid {
+	if r.LinkIndex != 0 && !fixed.Link {
 		e.deviceField("dev", r.LinkName, r.LinkIndex)
 	}
 	p.printOwner(r)
-	if r.PreferredSource.IsValid() && !sel.source.IsSingleIP() {
+	if r.PreferredSource.IsValid() && !fixed.Source {
 		e.addr("prefsrc", "src ", r.PreferredSource, " ")
 	}
-	if r.Metric.Valid && !sel.metric.Valid {
+	if r.Metric.Valid && !fixed.Metric {
 		e.uint("metric", "metric ", uint64(r.Metric.Value), " ")
 	}
 	// ip reads the bit of a multicast answer as rt_offload_failed too.
@@ -87,28 +102,28 @@ func (p *routePrinter) print(r *core.Route) {
 
 // printOwner writes the table, the protocol and the scope, where they are not
 // the usual ones.
-func (p *routePrinter) printOwner(r *core.Route) {
-	e, sel, all := &p.out, p.sel, p.details > 0
+func (p routePrinter) printOwner(r *core.Route) {
+	e, fixed, all := &p.out, p.style, p.Details > 0
 	answered := r.Flags&core.RouteCloned != 0
-	if !sel.filter.Table.Valid && (r.Table != p.mainTable || all) && (r.Table != 0 || !answered) {
+	if !fixed.Table && (r.Table != p.style.MainTable || all) && (r.Table != 0 || !answered) {
 		table := r.Table
-		if table == p.mainTable {
-			table = mainTableNumber
+		if table == p.style.MainTable {
+			table = MainTableNumber
 		}
-		e.name("table", "table ", p.tables.name(table), " ")
+		e.name("table", "table ", p.names.Tables.Name(table), " ")
 	}
 	if answered {
 		return
 	}
-	if (r.Protocol != core.ProtocolBoot || all) && !sel.filter.Protocol.Valid {
-		e.name("protocol", "proto ", p.protocols.name(uint32(r.Protocol)), " ")
+	if (r.Protocol != core.ProtocolBoot || all) && !fixed.Protocol {
+		e.name("protocol", "proto ", p.names.Protocols.Name(uint32(r.Protocol)), " ")
 	}
-	if (r.Scope != core.ScopeGlobal || all) && !sel.scope.Valid {
-		e.name("scope", "scope ", p.scopes.name(uint32(r.Scope)), " ")
+	if (r.Scope != core.ScopeGlobal || all) && !fixed.Scope {
+		e.name("scope", "scope ", p.names.Scopes.Name(uint32(r.Scope)), " ")
 	}
 }
 
-func (p *routePrinter) printExtras(r *core.Route) {
+func (p routePrinter) printExtras(r *core.Route) {
 	e := &p.out
 	if mark, _ := r.Settings.Lookup("mark"); mark.Number >= 16 && !e.json {
 		e.Str("mark 0x")
@@ -117,7 +132,7 @@ func (p *routePrinter) printExtras(r *core.Route) {
 	} else if mark.Number != 0 {
 		e.uint("mark", "mark ", mark.Number, " ")
 	}
-	if p.sel.realmsMask != 1<<32-1 {
+	if !p.style.Realms {
 		p.printRealms(r.Realms)
 	}
 	if uid, ok := r.Settings.Lookup("uid"); ok {
@@ -133,30 +148,30 @@ func (p *routePrinter) printExtras(r *core.Route) {
 	if code, ok := r.Settings.Lookup("error"); ok {
 		e.uint("error", "error ", uint64(-uint32(code.Number)), " ")
 	}
-	if p.stats > 0 {
+	if p.Stats > 0 {
 		e.cacheCounters(r.Settings)
 	}
 	e.routeMetrics(r)
-	if p.inLink.Index != 0 {
-		e.deviceField("iif", p.inLink.Name, p.inLink.Index)
+	if p.style.InLink.Index != 0 {
+		e.deviceField("iif", p.style.InLink.Name, p.style.InLink.Index)
 	}
 }
 
-func (p *routePrinter) printRealms(realms uint32) {
+func (p routePrinter) printRealms(realms uint32) {
 	if realms == 0 {
 		return
 	}
 	e, before := &p.out, "realm "
 	e.openObject("flow")
 	if from := realms >> 16; from != 0 {
-		e.name("from", "realms ", p.realms.name(from), "/")
+		e.name("from", "realms ", p.names.Realms.Name(from), "/")
 		before = ""
 	}
-	e.name("to", before, p.realms.name(realms&0xffff), " ")
+	e.name("to", before, p.names.Realms.Name(realms&0xffff), " ")
 	e.closeObject()
 }
 
-func (p *routePrinter) printMultipath(r *core.Route) {
+func (p routePrinter) printMultipath(r *core.Route) {
 	e := &p.out
 	e.openArray("nexthops")
 	for i := range r.Multipath {
@@ -203,7 +218,7 @@ func (e *emitter) gateway(r *core.Route, gateway netip.Addr) {
 		return
 	}
 	e.openObject("via")
-	e.word("family", "via ", familyName(core.FamilyOf(gateway)), " ")
+	e.word("family", "via ", FamilyName(core.FamilyOf(gateway)), " ")
 	e.addr("host", "", gateway, " ")
 	e.closeObject()
 }

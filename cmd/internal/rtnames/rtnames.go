@@ -1,4 +1,5 @@
-package iproute2
+// Package rtnames reads iproute2's files of names for numbers, such as rt_tables.
+package rtnames
 
 import (
 	"io"
@@ -11,9 +12,9 @@ import (
 	"github.com/ifkit/ifkit/core"
 )
 
-// nameFiles are the administrator's names for numbers, each read on first use.
-type nameFiles struct {
-	groups, scopes, tables, protocols, realms, dsfields, protoDownReasons nameFile
+// Files are the administrator's names for numbers, each read on first use.
+type Files struct {
+	Groups, Scopes, Tables, Protocols, Realms, DSFields, ProtoDownReasons File
 }
 
 type namedNumber struct {
@@ -35,24 +36,25 @@ var (
 	}
 )
 
-func newNameFiles(namespace string) nameFiles {
+// New returns the files as they are for that named namespace, or else for the host.
+func New(namespace string) Files {
 	dirs := []string{"/etc/iproute2", "/usr/share/iproute2"}
 	if namespace != "" {
 		dirs = append([]string{"/etc/netns/" + namespace + "/iproute2"}, dirs...)
 	}
-	return nameFiles{
-		groups:           nameFile{dirs: dirs, file: "group", bitSize: 31, builtin: builtinGroups, renames: true},
-		tables:           nameFile{dirs: dirs, file: "rt_tables", bitSize: 32, builtin: builtinTables, renames: true, hasDir: true},
-		scopes:           nameFile{dirs: dirs, file: "rt_scopes", bitSize: 8, builtin: builtinScopes},
-		protocols:        nameFile{dirs: dirs, file: "rt_protos", bitSize: 8, builtin: builtinProtocols, hasDir: true},
-		realms:           nameFile{dirs: dirs, file: "rt_realms", bitSize: 8, builtin: builtinRealms},
-		dsfields:         nameFile{dirs: dirs, file: "rt_dsfield", bitSize: 8, builtin: builtinDS, hex: true},
-		protoDownReasons: nameFile{dirs: dirs, file: "protodown_reasons", bitSize: 5, hasDir: true},
+	return Files{
+		Groups:           File{dirs: dirs, file: "group", bitSize: 31, builtin: builtinGroups, renames: true},
+		Tables:           File{dirs: dirs, file: "rt_tables", bitSize: 32, builtin: builtinTables, renames: true, hasDir: true},
+		Scopes:           File{dirs: dirs, file: "rt_scopes", bitSize: 8, builtin: builtinScopes},
+		Protocols:        File{dirs: dirs, file: "rt_protos", bitSize: 8, builtin: builtinProtocols, hasDir: true},
+		Realms:           File{dirs: dirs, file: "rt_realms", bitSize: 8, builtin: builtinRealms},
+		DSFields:         File{dirs: dirs, file: "rt_dsfield", bitSize: 8, builtin: builtinDS, hex: true},
+		ProtoDownReasons: File{dirs: dirs, file: "protodown_reasons", bitSize: 5, hasDir: true},
 	}
 }
 
-// nameFile is lines of a number and its name.
-type nameFile struct {
+// File is lines of a number and its name.
+type File struct {
 	// dirs are in order of precedence: a file hides its namesakes in later ones.
 	dirs    []string
 	file    string
@@ -68,15 +70,15 @@ type nameFile struct {
 	last    core.Optional[namedNumber]
 }
 
-// name returns the name of a number, or else the number as text.
-func (f *nameFile) name(number uint32) string {
+// Name returns the name of a number, or else the number as text.
+func (f *File) Name(number uint32) string {
 	if !f.last.Valid || f.last.Value.number != number {
 		f.last = core.Some(namedNumber{number, f.lookUp(number)})
 	}
 	return f.last.Value.name
 }
 
-func (f *nameFile) lookUp(number uint32) string {
+func (f *File) lookUp(number uint32) string {
 	if f.names == nil && !f.renames {
 		for _, entry := range f.builtin {
 			if entry.number == number {
@@ -87,7 +89,8 @@ func (f *nameFile) lookUp(number uint32) string {
 	f.load()
 	name, ok := f.names[number]
 	if !ok {
-		if name = strconv.FormatUint(uint64(number), 10); f.hex {
+		name = strconv.FormatUint(uint64(number), 10)
+		if f.hex {
 			name = "0x" + core.HardwareAddr([]byte{byte(number)}).String()
 		}
 		f.names[number] = name
@@ -95,8 +98,8 @@ func (f *nameFile) lookUp(number uint32) string {
 	return name
 }
 
-// number reads a name or a number.
-func (f *nameFile) number(word string) (uint32, bool) {
+// Number reads a name or a number.
+func (f *File) Number(word string) (uint32, bool) {
 	f.load()
 	if number, ok := f.numbers[word]; ok {
 		return number, true
@@ -104,23 +107,11 @@ func (f *nameFile) number(word string) (uint32, bool) {
 	if f.hex {
 		word = "0x" + strings.TrimPrefix(strings.ToLower(word), "0x")
 	}
-	number, ok := parseNumber(word, f.bitSize)
+	number, ok := ParseNumber(word, f.bitSize)
 	return uint32(number), ok
 }
 
-// named takes a name of the file or a number, or rejects the word with why.
-func (a *args) named(f *nameFile, why string) uint32 {
-	number, ok := f.number(a.next())
-	if !ok && a.anyCase {
-		number, ok = f.number(strings.ToLower(a.last))
-	}
-	if !ok {
-		a.wrong(why)
-	}
-	return number
-}
-
-func (f *nameFile) load() {
+func (f *File) load() {
 	if f.names != nil {
 		return
 	}
@@ -144,7 +135,7 @@ func (f *nameFile) load() {
 	}
 }
 
-func (f *nameFile) readFirst(file string) {
+func (f *File) readFirst(file string) {
 	for _, dir := range f.dirs {
 		if data, err := readUnpolled(filepath.Join(dir, file)); err == nil {
 			f.add(string(data))
@@ -166,7 +157,7 @@ func readUnpolled(path string) ([]byte, error) {
 }
 
 // add skips a line that it cannot read: a number then shows as itself.
-func (f *nameFile) add(text string) {
+func (f *File) add(text string) {
 	for line := range strings.Lines(strings.TrimPrefix(text, "\ufeff")) {
 		fields := strings.Fields(line)
 		if len(fields) < 2 {
@@ -180,4 +171,18 @@ func (f *nameFile) add(text string) {
 			f.names[uint32(number)], f.numbers[fields[1]] = fields[1], uint32(number)
 		}
 	}
+}
+
+// ParseNumber reads an unsigned number of that many bits as C does: 0x10 is
+// hex and 010 is octal.
+func ParseNumber(word string, bitSize int) (uint64, bool) {
+	word, base := strings.TrimPrefix(word, "+"), 10
+	if len(word) > 1 && word[0] == '0' {
+		base = 8
+		if word[1]|0x20 == 'x' {
+			word, base = word[2:], 16
+		}
+	}
+	n, err := strconv.ParseUint(word, base, bitSize)
+	return n, err == nil
 }

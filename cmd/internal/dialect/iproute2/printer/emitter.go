@@ -1,10 +1,9 @@
-package iproute2
+package printer
 
 import (
 	"net/netip"
 	"strings"
 
-	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/cmd/internal/output"
 	"github.com/ifkit/ifkit/core"
 )
@@ -25,14 +24,14 @@ type emitter struct {
 	filled bool
 }
 
-func newEmitter(env *cli.Env, o *options) emitter {
-	e := emitter{Writer: env.Out, json: o.json, pretty: o.pretty, lineBreak: "\n"}
-	if o.oneline {
+func newEmitter(w *output.Writer, o *Options) emitter {
+	e := emitter{Writer: w, json: o.JSON, pretty: o.Pretty, lineBreak: "\n"}
+	if o.Oneline {
 		e.lineBreak = `\`
 	}
-	if !o.json && (o.color == colorAlways || o.color == colorOnTerminal && env.Out.Terminal) {
+	if o.Color && !o.JSON {
 		e.colorStart = "\x1b[3"
-		if hasDarkBackground(env.Getenv("COLORFGBG")) {
+		if hasDarkBackground(o.TerminalColors) {
 			e.colorStart = "\x1b[1;3"
 		}
 	}

@@ -1,4 +1,4 @@
-package iproute2
+package printer
 
 import (
 	"math"
@@ -32,7 +32,8 @@ func (e *emitter) routeMetrics(r *core.Route) {
 			opened = true
 		}
 		e.text(name)
-		if e.text(" "); locked {
+		e.text(" ")
+		if locked {
 			e.text("lock ")
 		}
 		e.routeMetric(name, setting)

@@ -1,4 +1,4 @@
-package iproute2
+package printer
 
 import (
 	"strconv"
@@ -6,19 +6,20 @@ import (
 	"github.com/ifkit/ifkit/core"
 )
 
-func (s *session) printStats(stats *core.LinkStats) {
+// Counters writes the counters of a link.
+func (p *Printer) Counters(stats *core.LinkStats) {
 	switch {
 	case stats == nil:
-		s.env.Omit("counters")
-	case s.json:
-		s.printStatsJSON(stats)
+		p.omit("counters")
+	case p.out.json:
+		p.printStatsJSON(stats)
 	default:
-		s.printStatsTable(stats)
+		p.printStatsTable(stats)
 	}
 }
 
-func (s *session) printStatsJSON(c *core.LinkStats) {
-	e := &s.out
+func (p *Printer) printStatsJSON(c *core.LinkStats) {
+	e := &p.out
 	always := func(key string, count uint64) { e.uint(key, "", count, "") }
 	unlessZero := func(key string, count uint64) {
 		if count != 0 {
@@ -34,7 +35,7 @@ func (s *session) printStatsJSON(c *core.LinkStats) {
 	always("over_errors", c.RxOverErrors)
 	always("multicast", c.RxMulticast)
 	unlessZero("compressed", c.RxCompressed)
-	if s.stats > 1 {
+	if p.Stats > 1 {
 		always("length_errors", c.RxLengthErrors)
 		always("crc_errors", c.RxCRCErrors)
 		always("frame_errors", c.RxFrameErrors)
@@ -52,7 +53,7 @@ func (s *session) printStatsJSON(c *core.LinkStats) {
 	always("carrier_errors", c.TxCarrierErrors)
 	always("collisions", c.Collisions)
 	unlessZero("compressed", c.TxCompressed)
-	if s.stats > 1 {
+	if p.Stats > 1 {
 		always("aborted_errors", c.TxAbortedErrors)
 		always("fifo_errors", c.TxFIFOErrors)
 		always("window_errors", c.TxWindowErrors)
@@ -115,14 +116,14 @@ func statsRows(c *core.LinkStats) [4]statsRow {
 	}
 }
 
-func (s *session) printStatsTable(stats *core.LinkStats) {
+func (p *Printer) printStatsTable(stats *core.LinkStats) {
 	all := statsRows(stats)
 	rows := all[:]
-	if s.stats == 1 {
+	if p.Stats == 1 {
 		rows[1], rows = rows[2], rows[:2]
 	}
 	widths := [statsColumns]int{10, 7, 6, 7, 7, 7, 10, 9}
-	for i := 0; i < len(rows) && !s.humanReadable; i++ {
+	for i := 0; i < len(rows) && !p.HumanReadable; i++ {
 		for column, cell := range rows[i].cells {
 			// ip 6.1 measures the TX errors one column too far to the right.
 			if i == 3 && column < statsColumns-1 {
@@ -133,9 +134,9 @@ func (s *session) printStatsTable(stats *core.LinkStats) {
 	}
 	for i := range rows {
 		if i > 0 {
-			s.out.breakLine()
+			p.out.breakLine()
 		}
-		s.printStatsRow(&rows[i], &widths)
+		p.printStatsRow(&rows[i], &widths)
 	}
 }
 
@@ -144,8 +145,8 @@ func decimalDigits(n uint64) int {
 	return len(strconv.AppendUint(digits[:0], n, 10))
 }
 
-func (s *session) printStatsRow(row *statsRow, widths *[statsColumns]int) {
-	e := &s.out
+func (p *Printer) printStatsRow(row *statsRow, widths *[statsColumns]int) {
+	e := &p.out
 	e.Str("    ")
 	e.Str(row.title)
 	for column, cell := range row.cells {
@@ -164,7 +165,7 @@ func (s *session) printStatsRow(row *statsRow, widths *[statsColumns]int) {
 	for column, cell := range row.cells {
 		start := e.Mark()
 		if cell.heading != "" {
-			s.printCount(cell.count)
+			p.printCount(cell.count)
 		} else if column > 0 {
 			continue
 		}
@@ -174,12 +175,12 @@ func (s *session) printStatsRow(row *statsRow, widths *[statsColumns]int) {
 }
 
 // printCount shortens a counter to three digits under -human-readable.
-func (s *session) printCount(count uint64) {
-	e, base := &s.out, uint64(1000)
-	if s.binaryUnits {
+func (p *Printer) printCount(count uint64) {
+	e, base := &p.out, uint64(1000)
+	if p.BinaryUnits {
 		base = 1024
 	}
-	if !s.humanReadable || count < base {
+	if !p.HumanReadable || count < base {
 		e.Uint(count)
 		return
 	}
@@ -189,7 +190,7 @@ func (s *session) printCount(count uint64) {
 	}
 	decimals := max(3-decimalDigits(count/unit), 0)
 	e.Buf = append(strconv.AppendFloat(e.Buf, float64(count)/float64(unit), 'f', decimals, 64), suffixes[0])
-	if s.binaryUnits {
+	if p.BinaryUnits {
 		e.Byte('i')
 	}
 }

@@ -1,4 +1,4 @@
-package iproute2
+package printer
 
 import (
 	"cmp"
@@ -34,9 +34,8 @@ const (
 // detailPrinter prints from one list of settings. It leaves out those that are
 // absent: the kernel is older, or not Linux.
 type detailPrinter struct {
-	*session
+	*Printer
 	settings core.Settings
-	err      error
 }
 
 var (
@@ -58,9 +57,9 @@ var (
 	}
 )
 
-func (s *session) printDetails(link *core.Link, style linkStyle) error {
-	e, d := &s.out, &s.rowDetails
-	*d = detailPrinter{session: s, settings: link.Details.Device}
+func (p *Printer) printDetails(link *core.Link, style LinkStyle) {
+	e, d := &p.out, &p.rowDetails
+	*d = detailPrinter{Printer: p, settings: link.Details.Device}
 	d.show(detail{asNumber, "promiscuity", "", " promiscuity"}, detail{asNumber, "all_multicast", "allmulti", " allmulti"})
 	d.show(deviceLimits...)
 	if link.Kind != "" || link.MasterKind != "" {
@@ -80,11 +79,10 @@ func (s *session) printDetails(link *core.Link, style linkStyle) error {
 		e.closeObject()
 	}
 	d.settings = link.Details.Device
-	if style.linkCommand {
+	if style.LinkCommand {
 		d.show(detail{asText, "ipv6_addr_gen_mode", "inet6_addr_gen_mode", "addrgenmode"})
 	}
 	d.show(deviceDetails...)
-	return d.err
 }
 
 func (d *detailPrinter) showKind(link *core.Link, key, kind string, print func(*detailPrinter)) {
@@ -93,7 +91,7 @@ func (d *detailPrinter) showKind(link *core.Link, key, kind string, print func(*
 		print(d)
 		d.out.closeObject()
 	} else if link.Details.Omitted != "" && !showsNoSettings(kind) {
-		d.env.Omit("the settings of " + kind + " links")
+		d.omit("the settings of " + kind + " links")
 	}
 }
 
@@ -189,9 +187,7 @@ func (d *detailPrinter) showValue(how *detail, value core.Setting) {
 		// ip drops the leading zero of each byte of the address.
 		e.name(key, "", strings.Replace(strings.ReplaceAll(value.Text, ":0", ":"), ".0", ".", 1), " ")
 	case asLink:
-		link, err := d.linkAt(int(value.Number))
-		d.err = cmp.Or(d.err, err)
-		e.linkName(key, "", link.Name, int(value.Number), " ")
+		e.linkName(key, "", d.LinkNames[int(value.Number)], int(value.Number), " ")
 	case asList:
 		d.list(key, how.setting, ",")
 	}

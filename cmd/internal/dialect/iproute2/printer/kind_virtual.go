@@ -1,4 +1,4 @@
-package iproute2
+package printer
 
 import (
 	"net/netip"
@@ -40,8 +40,8 @@ func (d *detailPrinter) priorityMap(setting, before string) {
 	for _, pair := range d.settings {
 		if pair.Name == setting {
 			fromText, toText, _ := strings.Cut(pair.Text, ":")
-			from, _ := parseNumber(fromText, 32)
-			to, _ := parseNumber(toText, 32)
+			from, _ := strconv.ParseUint(fromText, 10, 32)
+			to, _ := strconv.ParseUint(toText, 10, 32)
 			e.openObject("")
 			e.uint("from", "", from, ":")
 			e.uint("to", "", to, " ")
@@ -177,7 +177,7 @@ func (d *detailPrinter) outerHeader() {
 	} else {
 		d.showOrWord(detail{asNumber, "ttl", "", ""}, 0, "ttl auto ")
 	}
-	if df, _ := d.settings.Lookup("dont_fragment"); df.Text != "unset" || d.json {
+	if df, _ := d.settings.Lookup("dont_fragment"); df.Text != "unset" || d.out.json {
 		d.show(detail{asText, "dont_fragment", "df", ""})
 	}
 	if d.isOn("flow_label") {
@@ -187,7 +187,7 @@ func (d *detailPrinter) outerHeader() {
 
 // showOrWord is show for a number of which one value has its own text.
 func (d *detailPrinter) showOrWord(how detail, special uint64, text string) {
-	if n, ok := d.number(how.setting); ok && n == special && !d.json {
+	if n, ok := d.number(how.setting); ok && n == special && !d.out.json {
 		d.out.text(text)
 	} else {
 		d.show(how)

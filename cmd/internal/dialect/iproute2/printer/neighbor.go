@@ -1,4 +1,4 @@
-package iproute2
+package printer
 
 import (
 	"math/bits"
@@ -18,11 +18,12 @@ var neighborFlagWords = [...]struct {
 	{core.NeighborExternallyLearned, "extern_learn"}, {core.NeighborOffloaded, "offload"},
 }
 
-func (s *session) printNeighbor(n *core.Neighbor, withLink bool) {
-	e := &s.out
+// Neighbor writes a neighbour, with its link if withLink is set.
+func (p *Printer) Neighbor(n *core.Neighbor, withLink bool) {
+	e := &p.out
 	withLink = withLink && n.LinkIndex != 0
 	e.openObject("")
-	if s.brief {
+	if p.Brief {
 		e.briefNeighbor(n, withLink)
 	} else {
 		e.addr("dst", "", n.Addr, " ")
@@ -32,7 +33,7 @@ func (s *session) printNeighbor(n *core.Neighbor, withLink bool) {
 		if n.HardwareAddr != "" {
 			e.hardwareAddr("lladdr", "lladdr ", n.HardwareAddr, n.LinkType, " ")
 		}
-		s.printNeighborStatus(n)
+		p.printNeighborStatus(n)
 	}
 	e.text("\n")
 	e.closeObject()
@@ -74,15 +75,15 @@ func (e *emitter) briefNeighbor(n *core.Neighbor, withLink bool) {
 	}
 }
 
-func (s *session) printNeighborStatus(n *core.Neighbor) {
-	e := &s.out
+func (p *Printer) printNeighborStatus(n *core.Neighbor) {
+	e := &p.out
 	for _, f := range neighborFlagWords {
 		if n.Flags&f.flag != 0 {
 			e.literal(f.word, "null", f.word)
 			e.text(" ")
 		}
 	}
-	if s.stats > 0 && n.Used.Valid {
+	if p.Stats > 0 && n.Used.Valid {
 		if n.References != 0 {
 			e.uint("refcnt", " ref ", uint64(n.References), "")
 		}
@@ -90,7 +91,7 @@ func (s *session) printNeighborStatus(n *core.Neighbor) {
 		e.int("confirmed", "/", int64(n.Confirmed.Value/time.Second), "")
 		e.int("updated", "/", int64(n.Updated.Value/time.Second), "")
 	}
-	if s.stats > 0 && n.Probes.Valid {
+	if p.Stats > 0 && n.Probes.Valid {
 		e.uint("probes", "probes ", uint64(n.Probes.Value), " ")
 	}
 	if n.State != core.NeighborNone {
@@ -101,6 +102,6 @@ func (s *session) printNeighborStatus(n *core.Neighbor) {
 		e.closeArray()
 	}
 	if n.Protocol != core.ProtocolUnspecified {
-		e.name("protocol", "proto ", s.protocols.name(uint32(n.Protocol)), " ")
+		e.name("protocol", "proto ", p.names.Protocols.Name(uint32(n.Protocol)), " ")
 	}
 }

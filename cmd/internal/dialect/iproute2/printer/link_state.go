@@ -1,4 +1,4 @@
-package iproute2
+package printer
 
 import (
 	"math"
@@ -18,8 +18,8 @@ var linkFlagWords = []bitWord{
 	{uint64(core.LinkDormant), "DORMANT"}, {uint64(core.LinkEcho), "ECHO"},
 }
 
-func (s *session) printLinkFlags(link *core.Link) {
-	e := &s.out
+func (p *Printer) printLinkFlags(link *core.Link) {
+	e := &p.out
 	e.openArray("flags")
 	e.text("<")
 	// FreeBSD's links are "running" with no carrier too, so the state counts as well.
@@ -41,8 +41,8 @@ var stateWords = [...]string{
 	core.LinkStateDormant: "DORMANT", core.LinkStateUp: "UP",
 }
 
-func (s *session) printState(state core.LinkState, before string, width int) {
-	e := &s.out
+func (p *Printer) printState(state core.LinkState, before string, width int) {
+	e := &p.out
 	switch {
 	case int(state) >= len(stateWords) && e.json:
 		e.uint("operstate_index", "", uint64(state), "")

@@ -1,4 +1,4 @@
-package iproute2
+package printer
 
 import (
 	"math/bits"
@@ -82,7 +82,7 @@ var bridgePortDetails = []detail{
 
 func (d *detailPrinter) bridgePort() {
 	d.show(bridgePortDetails...)
-	if !d.json {
+	if !d.out.json {
 		d.show(detail{asOnOff, "fast_leave", "mcast_fast_leave", ""})
 	}
 	d.show(

@@ -1,4 +1,4 @@
-package iproute2
+package printer
 
 import (
 	"math/bits"
@@ -6,69 +6,68 @@ import (
 	"github.com/ifkit/ifkit/core"
 )
 
-// linkStyle is how the command that prints a link changes its row.
-type linkStyle struct {
-	linkCommand bool // "ip link" shows the mode, the alias and more
-	linksOnly   bool // no addresses follow
-	oneFamily   bool // IPv4 or IPv6 was asked for, so the hardware address is left out
-	queueLength bool
+// LinkStyle is how the command that prints a link changes its row.
+type LinkStyle struct {
+	LinkCommand bool // "ip link" shows the mode, the alias and more
+	LinksOnly   bool // no addresses follow
+	OneFamily   bool // IPv4 or IPv6 was asked for, so the hardware address is left out
+	QueueLength bool
 }
 
-// linkParts is what the options make printLink need, counters aside.
-func (s *session) linkParts() core.LinkParts {
+// LinkParts is what the options make Link need, counters aside.
+func (p *Printer) LinkParts() core.LinkParts {
 	var parts core.LinkParts
-	if !s.json {
+	if !p.out.json {
 		parts |= core.WithNamespaceNames
 	}
-	if s.details > 0 {
+	if p.Details > 0 {
 		parts |= core.WithDetails | core.WithVirtualFunctions
 	}
 	return parts
 }
 
-// printLinkEvent writes a link as "ip monitor" does.
-func (s *session) printLinkEvent(link *core.Link, deleted bool) error {
+// LinkEvent writes a link as "ip monitor" does.
+func (p *Printer) LinkEvent(link *core.Link, deleted bool) {
 	if deleted {
-		s.out.literal("deleted", "true", "Deleted ")
+		p.out.literal("deleted", "true", "Deleted ")
 	}
-	return s.printLink(link, linkStyle{})
+	p.Link(link, LinkStyle{})
 }
 
-func (s *session) printLink(link *core.Link, style linkStyle) error {
-	if s.brief {
-		s.printBriefLink(link, style)
-		return nil
+// Link writes a link, without its addresses.
+func (p *Printer) Link(link *core.Link, style LinkStyle) {
+	if p.Brief {
+		p.printBriefLink(link, style)
+		return
 	}
-	e := &s.out
-	s.printHeading(link, style)
-	if !style.oneFamily || s.details > 0 {
-		s.printHardware(link)
+	e := &p.out
+	p.printHeading(link, style)
+	if !style.OneFamily || p.Details > 0 {
+		p.printHardware(link)
 	}
 	if link.ParentNamespaceID.Valid {
-		s.printParentNamespace(link)
+		p.printParentNamespace(link)
 	}
 	if link.ProtoDown || link.ProtoDownReasons != 0 {
-		s.printProtoDown(link)
+		p.printProtoDown(link)
 	}
-	if s.details > 0 && link.Details != nil {
-		if err := s.printDetails(link, style); err != nil {
-			return err
-		}
+	if p.Details > 0 && link.Details != nil {
+		p.printDetails(link, style)
 	}
-	full := style.linkCommand || s.details > 0
+	full := style.LinkCommand || p.Details > 0
 	if full && link.Alias != "" {
 		e.breakLine()
 		e.name("ifalias", "    alias ", link.Alias, "")
 	}
 	if link.XDPMode != "" && (full || e.json) {
-		s.env.Omit("the XDP program of " + link.Name)
+		p.omit("the XDP program of " + link.Name)
 	}
-	if style.linkCommand && s.stats > 0 {
+	if style.LinkCommand && p.Stats > 0 {
 		e.breakLine()
-		s.printStats(link.Stats)
+		p.Counters(link.Stats)
 	}
 	if full && link.VirtualFunctions > 0 {
-		s.env.Omit("the virtual functions of " + link.Name)
+		p.omit("the virtual functions of " + link.Name)
 	}
 	if len(link.AltNames) > 0 {
 		e.openArray("altnames")
@@ -79,30 +78,29 @@ func (s *session) printLink(link *core.Link, style linkStyle) error {
 		e.closeArray()
 	}
 	e.text("\n")
-	return nil
 }
 
-func (s *session) printBriefLink(link *core.Link, style linkStyle) {
+func (p *Printer) printBriefLink(link *core.Link, style LinkStyle) {
 	const nameWidth, stateWidth = 16, 14
-	s.printName(link, nameWidth, " ")
-	s.printState(link.State, "", stateWidth)
-	if style.linksOnly {
+	p.printName(link, nameWidth, " ")
+	p.printState(link.State, "", stateWidth)
+	if style.LinksOnly {
 		if link.HardwareAddr != "" {
-			s.out.hardwareAddr("address", "", link.HardwareAddr, link.Type, " ")
+			p.out.hardwareAddr("address", "", link.HardwareAddr, link.Type, " ")
 		}
-		s.printLinkFlags(link)
-		s.out.text("\n")
+		p.printLinkFlags(link)
+		p.out.text("\n")
 	}
 }
 
-func (s *session) printHeading(link *core.Link, style linkStyle) {
-	e := &s.out
+func (p *Printer) printHeading(link *core.Link, style LinkStyle) {
+	e := &p.out
 	e.int("ifindex", "", int64(link.Index), ": ")
-	s.printName(link, 0, ": ")
-	s.printLinkFlags(link)
+	p.printName(link, 0, ": ")
+	p.printLinkFlags(link)
 	e.uint("mtu", "mtu ", uint64(link.MTU), " ")
 	if link.XDPMode != "" && !e.json {
-		s.printXDPMode(link, style)
+		p.printXDPMode(link, style)
 	}
 	if link.Qdisc != "" {
 		e.name("qdisc", "qdisc ", link.Qdisc, " ")
@@ -110,8 +108,8 @@ func (s *session) printHeading(link *core.Link, style linkStyle) {
 	if link.Master != 0 {
 		e.linkName("master", "master ", link.MasterName, link.Master, " ")
 	}
-	s.printState(link.State, "state ", 0)
-	if style.linkCommand {
+	p.printState(link.State, "state ", 0)
+	if style.LinkCommand {
 		mode := "DEFAULT"
 		if link.Dormant {
 			mode = "DORMANT"
@@ -119,15 +117,15 @@ func (s *session) printHeading(link *core.Link, style linkStyle) {
 		e.word("linkmode", "mode ", mode, " ")
 	}
 	if group, ok := link.Group.Get(); ok {
-		e.name("group", "group ", s.groups.name(group), " ")
+		e.name("group", "group ", p.names.Groups.Name(group), " ")
 	}
-	if style.queueLength && link.QueueLength.Value != 0 {
+	if style.QueueLength && link.QueueLength.Value != 0 {
 		e.int("txqlen", "qlen ", int64(int32(link.QueueLength.Value)), "")
 	}
 }
 
-func (s *session) printName(link *core.Link, width int, after string) {
-	e := &s.out
+func (p *Printer) printName(link *core.Link, width int, after string) {
+	e := &p.out
 	parent, hasParent := link.Parent.Get()
 	if e.json {
 		switch {
@@ -155,20 +153,20 @@ func (s *session) printName(link *core.Link, width int, after string) {
 	e.unpaint(colorLinks)
 }
 
-func (s *session) printXDPMode(link *core.Link, style linkStyle) {
-	e := &s.out
+func (p *Printer) printXDPMode(link *core.Link, style LinkStyle) {
+	e := &p.out
 	e.Str("xdp")
 	if link.XDPMode != "driver" {
 		e.Name(link.XDPMode)
 	}
-	if link.XDPProgram != 0 && !style.linkCommand {
+	if link.XDPProgram != 0 && !style.LinkCommand {
 		e.uint("", "/id:", uint64(link.XDPProgram), "")
 	}
 	e.Byte(' ')
 }
 
-func (s *session) printHardware(link *core.Link) {
-	e := &s.out
+func (p *Printer) printHardware(link *core.Link) {
+	e := &p.out
 	e.breakLine()
 	e.begin("link_type", "    link/")
 	if word := link.Type.String(); word[0] > '9' || word == "6lowpan" {
@@ -193,8 +191,8 @@ func (s *session) printHardware(link *core.Link) {
 	}
 }
 
-func (s *session) printParentNamespace(link *core.Link) {
-	switch e, id := &s.out, link.ParentNamespaceID.Value; {
+func (p *Printer) printParentNamespace(link *core.Link) {
+	switch e, id := &p.out, link.ParentNamespaceID.Value; {
 	case !e.json && link.ParentNamespace != "":
 		e.name("", " link-netns ", link.ParentNamespace, "")
 	case !e.json && id < 0:
@@ -204,8 +202,8 @@ func (s *session) printParentNamespace(link *core.Link) {
 	}
 }
 
-func (s *session) printProtoDown(link *core.Link) {
-	e := &s.out
+func (p *Printer) printProtoDown(link *core.Link) {
+	e := &p.out
 	if link.ProtoDown {
 		e.literal("proto_down", "true", " protodown on ")
 	}
@@ -216,7 +214,7 @@ func (s *session) printProtoDown(link *core.Link) {
 	}
 	e.openArray("proto_down_reason")
 	for before := "protodown_reason <"; reasons != 0; reasons, before = reasons&(reasons-1), "," {
-		e.name("", before, s.protoDownReasons.name(uint32(bits.TrailingZeros8(reasons))), "")
+		e.name("", before, p.names.ProtoDownReasons.Name(uint32(bits.TrailingZeros8(reasons))), "")
 	}
 	e.text(">")
 	e.closeArray()
