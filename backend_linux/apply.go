@@ -5,8 +5,6 @@ package linux
 import (
 	"context"
 	"encoding/binary"
-	"errors"
-	"fmt"
 	"io/fs"
 	"math"
 
@@ -14,6 +12,7 @@ import (
 
 	"github.com/ifkit/ifkit/backend_linux/internal/wire"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/backend"
 )
 
 const (
@@ -31,6 +30,10 @@ func putFlags(mode core.PutMode) uint16 {
 		return unix.NLM_F_REPLACE
 	case core.Replace:
 		return unix.NLM_F_CREATE | unix.NLM_F_REPLACE
+	case core.Append:
+		return unix.NLM_F_CREATE | unix.NLM_F_APPEND
+	case core.Prepend:
+		return unix.NLM_F_CREATE
 	}
 	return unix.NLM_F_CREATE | unix.NLM_F_EXCL
 }
@@ -55,33 +58,10 @@ func (o *openNamespaces) close() {
 	*o = nil
 }
 
-func encode(change core.Change, namespaces *openNamespaces) (*request, error) {
-	switch c := change.(type) {
-	case core.AddLink:
-		return addLink(&c, namespaces)
-	case core.SetLink:
-		return setLink(&c, namespaces)
-	case core.DeleteLink:
-		return deleteLink(c)
-	case core.PutAddress:
-		return putAddress(&c), nil
-	case core.DeleteAddress:
-		return addressRequest(unix.RTM_DELADDR, 0, &c.Address, !c.AnyLength), nil
-	case core.PutNeighbor:
-		return putNeighbor(&c), nil
-	case core.DeleteNeighbor:
-		return deleteNeighbor(&c.Neighbor), nil
-	case core.PutRoute:
-		return putRoute(&c)
-	case core.DeleteRoute:
-		return deleteRoute(c.Route)
-	}
-	return nil, fmt.Errorf("a change of type %T: %w", change, errors.ErrUnsupported)
-}
-
 // applier makes one list of changes.
 type applier struct {
 	*conn
+	backend  *Backend
 	changes  []core.Change
 	failed   []*core.ChangeError
 	datagram []byte
@@ -90,12 +70,11 @@ type applier struct {
 
 // Apply implements backend.Backend.
 func (b *Backend) Apply(ctx context.Context, changes []core.Change, keepGoing bool) []*core.ChangeError {
-	a := applier{changes: changes, replies: takeBuffer()}
+	a := applier{backend: b, changes: changes, replies: takeBuffer()}
 	defer buffers.Put(a.replies)
 	var err error
 	if a.conn, err = b.take(); err != nil {
-		a.fail(0, err)
-		return a.failed
+		return backend.Refuse(changes, keepGoing, "", err)
 	}
 	defer b.release(a.conn)
 	most := 1
@@ -126,11 +105,23 @@ func (a *applier) exchange(ctx context.Context, first, most int) (int, error) {
 	if err := ctx.Err(); err != nil {
 		return 1, err
 	}
-	var namespaces openNamespaces
-	defer namespaces.close()
+	p := planner{backend: a.backend}
+	defer p.namespaces.close()
 	firstSeq, count, lastAt := a.seq+1, 0, 0
 	for a.datagram = a.datagram[:0]; count < most && len(a.datagram) < maxChangeSize; count++ {
-		r, err := encode(a.changes[first+count], &namespaces)
+		planned, err := p.plan(a.changes[first+count])
+		r := planned.request
+		if err == nil && r == nil {
+			if count > 0 {
+				break
+			}
+			if planned.steps != nil {
+				err = planned.steps(ctx)
+			}
+			if err == nil {
+				return 1, nil
+			}
+		}
 		if err == nil && len(r.body) > maxChangeSize {
 			err = unix.EMSGSIZE
 		}

@@ -14,9 +14,7 @@ import (
 )
 
 // row is what the kernel's answers decode to.
-type row interface {
-	core.Link | core.LinkRef | core.Address | core.Neighbor | core.Route | core.NeighborTable | core.Optional[int32]
-}
+type row interface{}
 
 // list is a dump as a stream. A filter that names a link that does not exist
 // gives no rows.

@@ -94,9 +94,9 @@ func (b *Backend) Links(ctx context.Context, filter core.LinkFilter) iter.Seq2[c
 		}
 		const maxKindLen = 32
 		if filter.Kind != "" && len(filter.Kind) <= maxKindLen {
-			info := nl.NewRtAttr(unix.IFLA_LINKINFO, nil)
-			info.AddRtAttr(unix.IFLA_INFO_KIND, nl.ZeroTerminated(filter.Kind))
-			r.add(info)
+			info := r.body.Begin(unix.IFLA_LINKINFO)
+			r.body.String(unix.IFLA_INFO_KIND, filter.Kind)
+			r.body.End(info)
 		}
 		if err := dump(ctx, b, r, decoder, (*wire.Decoder).Link, emit); err != nil {
 			yield(core.Link{}, describe("list links", "", err))

@@ -3,7 +3,6 @@
 package linux
 
 import (
-	"encoding/binary"
 	"math"
 	"net/netip"
 
@@ -11,13 +10,14 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/netlink"
 )
 
 // request is a message to the kernel.
 type request struct {
 	kind, flags uint16
 	// body is the fixed header of the message's type, then its attributes.
-	body []byte
+	body netlink.Builder
 }
 
 func newRequest(kind, flags uint16, header nl.NetlinkRequestData) *request {
@@ -25,45 +25,14 @@ func newRequest(kind, flags uint16, header nl.NetlinkRequestData) *request {
 	return &request{kind, flags, append(make([]byte, 0, usualSize), header.Serialize()...)}
 }
 
-// add appends an attribute that holds others.
-func (r *request) add(attr *nl.RtAttr) { r.body = append(r.body, attr.Serialize()...) }
-
-func (r *request) addBytes(kind uint16, value []byte) {
-	r.body = binary.NativeEndian.AppendUint16(r.body, uint16(unix.SizeofRtAttr+len(value)))
-	r.body = binary.NativeEndian.AppendUint16(r.body, kind)
-	r.body = append(append(r.body, value...), make([]byte, -len(value)&3)...)
-}
-
-func (r *request) addString(kind uint16, value string) { r.addBytes(kind, nl.ZeroTerminated(value)) }
-
-func (r *request) addUint32(kind uint16, value uint32) {
-	var raw [4]byte
-	binary.NativeEndian.PutUint32(raw[:], value)
-	r.addBytes(kind, raw[:])
-}
-
-// addNonZero leaves out a number that is 0.
-func (r *request) addNonZero(kind uint16, value uint32) {
-	if value != 0 {
-		r.addUint32(kind, value)
-	}
-}
-
-// addAddr leaves out the zero address.
-func (r *request) addAddr(kind uint16, addr netip.Addr) {
-	if addr.IsValid() {
-		raw := addr.As16()
-		r.addBytes(kind, raw[16-addr.BitLen()/8:])
-	}
-}
+func (r *request) addBytes(kind uint16, value []byte)   { r.body.Bytes(kind, value) }
+func (r *request) addString(kind uint16, value string)  { r.body.String(kind, value) }
+func (r *request) addUint32(kind uint16, value uint32)  { r.body.Uint32(kind, value) }
+func (r *request) addNonZero(kind uint16, value uint32) { r.body.NonZero(kind, value) }
+func (r *request) addAddr(kind uint16, addr netip.Addr) { r.body.Addr(kind, addr) }
 
 func (r *request) appendTo(datagram []byte, seq uint32) []byte {
-	datagram = binary.NativeEndian.AppendUint32(datagram, uint32(unix.SizeofNlMsghdr+len(r.body)))
-	datagram = binary.NativeEndian.AppendUint16(datagram, r.kind)
-	datagram = binary.NativeEndian.AppendUint16(datagram, r.flags|unix.NLM_F_REQUEST)
-	datagram = binary.NativeEndian.AppendUint32(datagram, seq)
-	datagram = binary.NativeEndian.AppendUint32(datagram, 0)
-	return append(datagram, r.body...)
+	return netlink.AppendMessage(datagram, netlink.Message{Type: r.kind, Flags: r.flags | netlink.FlagRequest, Seq: seq, Body: r.body})
 }
 
 // rawHeader is a fixed header that package nl has no type for.

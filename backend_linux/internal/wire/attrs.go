@@ -1,116 +1,30 @@
 package wire
 
 import (
-	"bytes"
 	"net/netip"
+
+	"github.com/ifkit/ifkit/internal/netlink"
 )
 
-// Attrs walks a list of attributes. A value too short for its type reads as
-// zero and sets Err, so check that once, after the loop. A value that is
-// longer than expected is a newer kernel's, and its start is read.
+// Attrs is a netlink.Attrs that knows Linux's address families.
 type Attrs struct {
-	Type uint16
-	Data []byte
-	Err  error
-
+	netlink.Attrs
 	order Order
-	rest  []byte
 }
-
-const attrHeaderLen = 4
 
 // Attrs starts a walk over b.
-func (o Order) Attrs(b []byte) Attrs { return Attrs{order: o, rest: b} }
-
-// Next moves to the next attribute, and reports whether there is one.
-func (a *Attrs) Next() bool {
-	rest := a.rest
-	if len(rest) < attrHeaderLen {
-		if len(rest) > 0 {
-			a.Fail(malformed("short attribute header"))
-		}
-		return false
-	}
-	length := int(a.order.Uint16(rest))
-	if length < attrHeaderLen || length > len(rest) {
-		a.Fail(malformed("attribute length does not fit the message"))
-		return false
-	}
-	const typeMask = 0x3fff // without the nested and byte-order flags
-	a.Type, a.Data = a.order.Uint16(rest[2:])&typeMask, rest[attrHeaderLen:length]
-	a.rest = rest[min(align(length), len(rest)):]
-	return true
-}
+func (o Order) Attrs(b []byte) Attrs { return Attrs{netlink.Order(o).Attrs(b), o} }
 
 // Nested starts a walk inside the attribute. Pass its Err to Fail afterwards.
 func (a *Attrs) Nested() Attrs { return a.order.Attrs(a.Data) }
 
-// Fail ends the walk if err is not nil.
-func (a *Attrs) Fail(err error) {
-	if err != nil && a.Err == nil {
-		a.Err, a.rest = err, nil
-	}
-}
-
-// Holds reports whether the value has at least size bytes, and fails if not.
-func (a *Attrs) Holds(size int) bool {
-	if len(a.Data) < size {
-		a.Fail(malformed("attribute is too short"))
-		return false
-	}
-	return true
-}
-
-// Uint8 reads the value.
-func (a *Attrs) Uint8() uint8 {
-	if !a.Holds(1) {
-		return 0
-	}
-	return a.Data[0]
-}
-
-// Uint16 reads the value.
-func (a *Attrs) Uint16() uint16 {
-	if !a.Holds(2) {
-		return 0
-	}
-	return a.order.Uint16(a.Data)
-}
-
-// Uint32 reads the value.
-func (a *Attrs) Uint32() uint32 {
-	if !a.Holds(4) {
-		return 0
-	}
-	return a.order.Uint32(a.Data)
-}
-
-// Uint64 reads the value.
-func (a *Attrs) Uint64() uint64 {
-	if !a.Holds(8) {
-		return 0
-	}
-	return a.order.Uint64(a.Data)
-}
-
-// Index reads a link's index.
-func (a *Attrs) Index() int { return int(int32(a.Uint32())) }
-
-func (a *Attrs) text() []byte {
-	if end := bytes.IndexByte(a.Data, 0); end >= 0 {
-		return a.Data[:end]
-	}
-	return a.Data
-}
-
-// String reads the value up to its NUL.
-func (a *Attrs) String() string { return string(a.text()) }
+func (a *Attrs) text() []byte { return a.Text() }
 
 // Address families.
 const (
-	familyUnspecified = 0
-	familyIPv4        = 2
-	familyIPv6        = 10
+	familyUnspecified = 0  // AF_UNSPEC
+	familyIPv4        = 2  // AF_INET
+	familyIPv6        = 10 // AF_INET6
 )
 
 func isIP(family uint8) bool { return family == familyIPv4 || family == familyIPv6 }

@@ -3,123 +3,64 @@
 // bytes, which are reused.
 package wire
 
-import (
-	"encoding/binary"
-	"errors"
-	"fmt"
-)
+import "github.com/ifkit/ifkit/internal/netlink"
 
 // ErrMalformed is matched by every error that decoding returns.
-var ErrMalformed = errors.New("malformed kernel message")
+var ErrMalformed = netlink.ErrMalformed
 
-func malformed(what string) error { return fmt.Errorf("%w: %s", ErrMalformed, what) }
+func malformed(what string) error { return netlink.Malformed(what) }
 
-// Order is a kernel's byte order. Unlike binary.ByteOrder its methods inline.
-// Nothing in rtnetlink depends on the word size.
-type Order bool
+func align(n int) int { return netlink.Align(n) }
 
-// The byte orders.
-const (
-	LittleEndian Order = false
-	BigEndian    Order = true
-)
-
-// NativeOrder is the running kernel's.
-func NativeOrder() Order { return binary.NativeEndian.Uint16([]byte{0, 1}) == 1 }
-
-// Uint16 reads the number at the start of b.
-func (o Order) Uint16(b []byte) uint16 {
-	if o == BigEndian {
-		return binary.BigEndian.Uint16(b)
-	}
-	return binary.LittleEndian.Uint16(b)
-}
-
-// Uint32 reads the number at the start of b.
-func (o Order) Uint32(b []byte) uint32 {
-	if o == BigEndian {
-		return binary.BigEndian.Uint32(b)
-	}
-	return binary.LittleEndian.Uint32(b)
-}
-
-// Uint64 reads the number at the start of b.
-func (o Order) Uint64(b []byte) uint64 {
-	if o == BigEndian {
-		return binary.BigEndian.Uint64(b)
-	}
-	return binary.LittleEndian.Uint64(b)
-}
+// Message is one netlink message.
+type Message = netlink.Message
 
 // Message types.
 const (
-	TypeNoop        = 1
-	TypeError       = 2
-	TypeDone        = 3
-	TypeNewLink     = 16
-	TypeNewAddress  = 20
-	TypeNewRoute    = 24
-	TypeNewNeighbor = 28
+	TypeNoop        = netlink.TypeNoop
+	TypeError       = netlink.TypeError
+	TypeDone        = netlink.TypeDone
+	TypeNewLink     = 16 // RTM_NEWLINK
+	TypeNewAddress  = 20 // RTM_NEWADDR
+	TypeNewRoute    = 24 // RTM_NEWROUTE
+	TypeNewNeighbor = 28 // RTM_NEWNEIGH
 )
 
-// Message flags.
+// The framing's own constants.
 const (
-	FlagInterrupted = 0x10
-	flagCapped      = 0x100
-	flagAckAttrs    = 0x200
+	HeaderLen       = netlink.HeaderLen
+	FlagInterrupted = netlink.FlagInterrupted
+	flagCapped      = netlink.FlagCapped
+	flagAckAttrs    = netlink.FlagAckAttrs
 )
 
-// HeaderLen is the size of a message's header.
-const HeaderLen = 16
+// Order is a netlink.Order whose walker knows Linux's address families.
+type Order netlink.Order
 
-// Message is one netlink message. Body points into the bytes it was cut from.
-type Message struct {
-	Type, Flags uint16
-	Seq         uint32
-	Body        []byte
-}
+// The byte orders.
+const (
+	LittleEndian = Order(netlink.LittleEndian)
+	BigEndian    = Order(netlink.BigEndian)
+)
 
-func align(n int) int { return (n + 3) &^ 3 }
+// NativeOrder is the running kernel's.
+func NativeOrder() Order { return Order(netlink.NativeOrder()) }
+
+// Uint16 reads the number at the start of b.
+func (o Order) Uint16(b []byte) uint16 { return netlink.Order(o).Uint16(b) }
+
+// Uint32 reads the number at the start of b.
+func (o Order) Uint32(b []byte) uint32 { return netlink.Order(o).Uint32(b) }
+
+// Uint64 reads the number at the start of b.
+func (o Order) Uint64(b []byte) uint64 { return netlink.Order(o).Uint64(b) }
 
 // Cut splits the first message off a datagram.
 func (o Order) Cut(datagram []byte) (m Message, rest []byte, err error) {
-	if len(datagram) < HeaderLen {
-		return m, nil, malformed("short header")
-	}
-	length := o.Uint32(datagram)
-	if length < HeaderLen || uint64(length) > uint64(len(datagram)) {
-		return m, nil, malformed("length does not fit the datagram")
-	}
-	m = Message{o.Uint16(datagram[4:]), o.Uint16(datagram[6:]), o.Uint32(datagram[8:]), datagram[HeaderLen:length]}
-	return m, datagram[min(align(int(length)), len(datagram)):], nil
+	return netlink.Order(o).Cut(datagram)
 }
 
-// Status reads a TypeError or TypeDone message: an error number, 0 for success,
-// and the kernel's explanation if it gave one.
+// Status reads a TypeError or TypeDone message.
 func (o Order) Status(m Message) (errno uint32, reason string, err error) {
-	if len(m.Body) < 4 {
-		return 0, "", malformed("short status")
-	}
-	if code := int32(o.Uint32(m.Body)); code < 0 {
-		errno = uint32(-code)
-	}
-	if m.Flags&flagAckAttrs == 0 {
-		return errno, "", nil
-	}
-	rest := m.Body[4:]
-	if m.Type == TypeError { // the request, or its header, is echoed first
-		if m.Flags&flagCapped != 0 && len(rest) >= HeaderLen {
-			rest = rest[HeaderLen:]
-		} else if _, rest, err = o.Cut(rest); err != nil {
-			return 0, "", err
-		}
-	}
-	const attrReason = 1
-	attrs := o.Attrs(rest)
-	for attrs.Next() {
-		if attrs.Type == attrReason {
-			reason = attrs.String()
-		}
-	}
-	return errno, reason, attrs.Err
+	return netlink.Order(o).Status(m)
 }
