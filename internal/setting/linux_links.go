@@ -1,23 +1,38 @@
 package setting
 
-// The settings of Linux's links that are not plain configuration.
-var (
-	VXLANUnderlay = &Definition{Name: "underlay_index", Type: LinkIndex}
-
-	BridgeHelloTimer          = &Definition{Name: "hello_timer", Role: Volatile}
-	BridgeTCNTimer            = &Definition{Name: "tcn_timer", Role: Volatile}
-	BridgeTopologyChangeTimer = &Definition{Name: "topology_change_timer", Role: Volatile}
-	BridgeGCTimer             = &Definition{Name: "gc_timer", Role: Volatile}
-
-	BridgePortHoldTimer         = &Definition{Name: "hold_timer", Role: Volatile}
-	BridgePortMessageAgeTimer   = &Definition{Name: "message_age_timer", Role: Volatile}
-	BridgePortForwardDelayTimer = &Definition{Name: "forward_delay_timer", Role: Volatile}
-)
-
-func linuxLinkTables() []Table {
-	return []Table{
-		{Group{OfKind, "vxlan"}, []*Definition{VXLANUnderlay}},
-		{Group{OfKind, "bridge"}, []*Definition{BridgeHelloTimer, BridgeTCNTimer, BridgeTopologyChangeTimer, BridgeGCTimer}},
-		{Group{OfPort, "bridge"}, []*Definition{BridgePortHoldTimer, BridgePortMessageAgeTimer, BridgePortForwardDelayTimer}},
-	}
+// The definitions of Linux's links are values, one file for each kind. The address
+// of one is a constant, so another package's table of them costs no start-up time.
+var linuxLinks = []Table{
+	{Group{Place: OfDevice}, deviceSettings},
+	{Group{OfKind, "vlan"}, vlanSettings},
+	{Group{OfKind, "macvlan"}, macvlanSettings},
+	{Group{OfKind, "macvtap"}, macvlanSettings},
+	{Group{OfKind, "vxlan"}, vxlanSettings},
+	{Group{OfKind, "tun"}, tunSettings},
+	{Group{OfKind, "vrf"}, vrfSettings},
+	{Group{OfPort, "vrf"}, vrfPortSettings},
+	{Group{OfKind, "bridge"}, bridgeSettings},
+	{Group{OfPort, "bridge"}, bridgePortSettings},
+	{Group{OfKind, "bond"}, bondSettings},
+	{Group{OfPort, "bond"}, bondPortSettings},
+	{Group{OfKind, "ipip"}, ipipSettings},
+	{Group{OfKind, "sit"}, ipipSettings},
+	{Group{OfKind, "ip6tnl"}, ip6tnlSettings},
+	{Group{OfKind, "gre"}, greSettings},
+	{Group{OfKind, "gretap"}, greSettings},
+	{Group{OfKind, "erspan"}, greSettings},
+	{Group{OfKind, "ip6gre"}, gre6Settings},
+	{Group{OfKind, "ip6gretap"}, gre6Settings},
+	{Group{OfKind, "ip6erspan"}, gre6Settings},
+	{Group{OfKind, "vti"}, vtiSettings},
+	{Group{OfKind, "vti6"}, vtiSettings},
+	{Group{OfKind, "geneve"}, geneveSettings},
+	{Group{OfKind, "bareudp"}, bareudpSettings},
+	{Group{OfKind, "ipvlan"}, ipvlanSettings},
+	{Group{OfKind, "ipvtap"}, ipvlanSettings},
+	{Group{OfKind, "macsec"}, macsecSettings},
+	{Group{OfKind, "xfrm"}, xfrmSettings},
+	{Group{OfKind, "netkit"}, netkitSettings},
 }
+
+func linuxLinkTables() []Table { return linuxLinks[:len(linuxLinks):len(linuxLinks)] }

@@ -1,0 +1,5 @@
+package setting
+
+var vtiSettings = []*Definition{
+	&TunnelUnderlay, &TunnelInputKey, &TunnelOutputKey, &TunnelLocal, &TunnelRemote, &TunnelMark,
+}
