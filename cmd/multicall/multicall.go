@@ -22,23 +22,25 @@ func Main() {
 	if !linked {
 		os.Exit(Run(ctx, env, os.Args[1:]))
 	}
-	err := tool.Run(ctx, env, os.Args[1:])
-	if _, notNative := errors.AsType[*cli.NotNativeError](err); notNative && env.Untouched() && os.Getenv(noHandoverVariable) == "" {
-		err = errors.Join(err, handOver(tool.Name, os.Args[1:], env.Drained))
-	}
-	os.Exit(finish(env, "ifkit "+tool.Name, err))
+	os.Exit(runLink(ctx, env, tool, os.Args[1:]))
 }
 
 // Run runs "ifkit ARGS" and returns its exit status. It never hands over.
 func Run(ctx context.Context, env *cli.Env, args []string) int {
 	defer env.Close()
+	if style := env.Getenv(cli.StyleVariable); style != "" {
+		if err := env.SetStyle(style); err != nil {
+			return finish(env, "ifkit", badStyle(style, err), "")
+		}
+	}
+	const remedy = "use the system's tool, or a link made by \"ifkit install-links\""
 	if len(args) > 0 {
 		// A classic tool does not pay for building the native commands.
 		if tool, ok := toolNamed(args[0]); ok {
-			return finish(env, "ifkit "+tool.Name, tool.Run(ctx, env, args[1:]))
+			return finish(env, "ifkit "+tool.Name, tool.Run(ctx, env, args[1:]), remedy)
 		}
 	}
-	return finish(env, "ifkit", native.Run(ctx, env, tools(), args))
+	return finish(env, "ifkit", native.Run(ctx, env, tools(), args), remedy)
 }
 
 // The statuses of ifkit's own failures.
@@ -47,8 +49,9 @@ const (
 	statusRefused = 2
 )
 
-// finish sends the last output and reports how the command ended.
-func finish(env *cli.Env, program string, err error) int {
+// finish sends the last output and reports how the command ended. The remedy
+// says how to get what ifkit refuses or does not show.
+func finish(env *cli.Env, program string, err error, remedy string) int {
 	_, refused := errors.AsType[*cli.NotNativeError](err)
 	if refused && env.Untouched() {
 		env.Out.Discard()
@@ -62,6 +65,7 @@ func finish(env *cli.Env, program string, err error) int {
 		env.Warnf("%s: %v\n", program, err)
 		status = statusFailed
 		if refused {
+			env.Warnf("%s: %s\n", program, remedy)
 			status = statusRefused
 		}
 	}

@@ -45,32 +45,47 @@ type Env struct {
 	Options []ifkit.Option
 	// Style overrides the system whose wording a classic tool uses.
 	Style core.System
-	// IPRoute2 and FreeBSD are the releases that the classic tools imitate.
-	IPRoute2, FreeBSD profile.Profile
+	// IPRoute2, NetTools and FreeBSD are the releases that the classic tools imitate.
+	IPRoute2, NetTools, FreeBSD profile.Profile
+	// ColorsByDefault, if set, finds out whether the imitated ip colours a
+	// terminal unasked. That is chosen when ip is built.
+	ColorsByDefault func(context.Context) (bool, error)
 	// Table overrides the routing table that a command reads by default.
 	Table core.Optional[uint32]
 
-	host *ifkit.Host
-	// Drained lists the pipes that ReadLines has emptied.
-	Drained []Drained
+	// Portable opens the host as the library does, for ifkit's own commands.
+	// Otherwise changes reach the kernel as they were typed.
+	Portable bool
+
+	host    *ifkit.Host
+	stdout  io.Writer
 	changed bool
 	omitted []string
+	// omissions counts the calls of Omit, repeated ones too.
+	omissions int
+	// standIn is nil unless the command may turn to the system's tool.
+	standIn *standIn
 }
 
 // NewEnv returns the process's environment, with these streams.
 func NewEnv(stdin io.Reader, stdout, stderr io.Writer) *Env {
 	return &Env{
 		Stdin: stdin, Out: output.NewWriter(stdout), Stderr: stderr, Getenv: os.Getenv, Now: time.Now, DNS: resolve.System(),
-		IPRoute2: profile.OwnIPRoute2, FreeBSD: profile.OwnFreeBSD,
+		IPRoute2: profile.OwnIPRoute2, FreeBSD: profile.OwnFreeBSD, stdout: stdout,
 	}
 }
 
-// Host opens the host on first use. Changes reach its kernel as they were typed.
+// Host opens the host on first use.
 func (e *Env) Host() (*ifkit.Host, error) {
-	var err error
-	if e.host == nil {
-		e.host, err = ifkit.Open(append(slices.Clip(e.Options), backend.Verbatim)...)
+	if e.host != nil {
+		return e.host, nil
 	}
+	options := slices.Clip(e.Options)
+	if !e.Portable {
+		options = append(options, backend.Verbatim)
+	}
+	var err error
+	e.host, err = ifkit.Open(options...)
 	return e.host, err
 }
 
@@ -80,30 +95,59 @@ func (e *Env) MainTable(host *ifkit.Host) uint32 { return e.Table.Or(host.MainTa
 // Apply is Host.Apply. Commands write only through it and ApplyAll, so that
 // none is handed over after a change.
 func (e *Env) Apply(ctx context.Context, changes ...core.Change) error {
-	host, err := e.Host()
+	host, err := e.hostToChange(changes)
 	if err != nil {
 		return err
 	}
-	e.changed = true
 	return host.Apply(ctx, changes...)
 }
 
 // ApplyAll is Host.ApplyAll.
 func (e *Env) ApplyAll(ctx context.Context, changes ...core.Change) []*core.ChangeError {
-	host, err := e.Host()
+	host, err := e.hostToChange(changes)
 	if err != nil {
 		return []*core.ChangeError{{Err: err}}
 	}
-	e.changed = true
 	return host.ApplyAll(ctx, changes...)
 }
 
+// hostToChange is the last moment at which a command can be handed over.
+func (e *Env) hostToChange(changes []core.Change) (*ifkit.Host, error) {
+	if e.CanHandOver() {
+		invalid := func(change core.Change) bool { return change.Validate() != nil }
+		if e.standIn.abandoned || slices.ContainsFunc(changes, invalid) {
+			e.standIn.abandoned = true
+			return nil, errAbandoned
+		}
+	}
+	host, err := e.Host()
+	if err == nil {
+		e.changed = true
+	}
+	return host, err
+}
+
+// Changed reports whether the command has tried to change the host.
+func (e *Env) Changed() bool { return e.changed }
+
 // Untouched reports that the command has changed nothing and sent no output.
-func (e *Env) Untouched() bool { return !e.changed && !e.Out.Sent() }
+func (e *Env) Untouched() bool {
+	if e.standIn != nil {
+		return !e.changed && !e.standIn.sent
+	}
+	return !e.changed && !e.Out.Sent()
+}
 
 // Warnf writes to stderr, after the output so far. It adds no newline.
 func (e *Env) Warnf(format string, args ...any) {
-	e.Out.Warn(e.Stderr, fmt.Sprintf(format, args...))
+	message := fmt.Sprintf(format, args...)
+	if e.standIn != nil {
+		_ = e.Out.Flush() // the error stays in Out, and ends the command
+		if !e.standIn.admitWarning(message) {
+			return
+		}
+	}
+	e.Out.Warn(e.Stderr, message)
 }
 
 // ListingError is for the error that ended a listing. An interrupted dump is
@@ -117,9 +161,15 @@ func (e *Env) ListingError(err error) error {
 }
 
 // Omit records something that the real tool would have printed and ifkit
-// cannot. The listing goes on; at its end that is reported, and fails it.
+// cannot. If the command can still be handed over it will be, and its output
+// fails from here on. Otherwise the listing goes on, and unless the row is
+// replaced, the omission is reported at its end and fails it.
 func (e *Env) Omit(what string) {
 	const mostReported = 20
+	if e.CanHandOver() {
+		e.standIn.abandoned = true
+	}
+	e.omissions++
 	if len(e.omitted) < mostReported && !slices.Contains(e.omitted, what) {
 		e.omitted = append(e.omitted, what)
 	}

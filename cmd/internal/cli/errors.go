@@ -35,6 +35,22 @@ func (e *NotNativeError) Error() string { return fmt.Sprintf("%q is not supporte
 // before the first change or output.
 func NotNative(word string) error { return &NotNativeError{word} }
 
+// SyntaxError is a command line that the real tool rejects, as far as ifkit
+// knows. The system's tool may know better, so it is handed over if it can be.
+// Otherwise Err ends the command.
+type SyntaxError struct{ Err error }
+
+func (e *SyntaxError) Error() string { return e.Err.Error() }
+func (e *SyntaxError) Unwrap() error { return e.Err }
+
+// Syntax marks err, usually from Exitf, as a SyntaxError. Nil stays nil.
+func Syntax(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &SyntaxError{err}
+}
+
 // Strerror words the innermost cause of err as C's strerror does.
 func Strerror(err error) string {
 	for inner := err; inner != nil; inner = errors.Unwrap(inner) {

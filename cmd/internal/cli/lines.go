@@ -3,9 +3,11 @@ package cli
 import (
 	"bufio"
 	"bytes"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"os"
 	"strings"
 )
@@ -16,19 +18,18 @@ const (
 	MaxFileSize = 256 << 20
 )
 
-// Drained is input that cannot be read a second time, kept for the tool that a
-// command may be handed to.
-type Drained struct {
-	Path string
-	Data []byte
-}
-
-// ReadLines reads a whole file, or standard input for "-". Line n is at index
-// n-1, without its line end or a byte order mark. Other bytes are kept as they
-// are, since names need not be UTF-8. An error in opening the file is a
-// *fs.PathError.
-func (e *Env) ReadLines(path string) ([]string, error) {
-	in, rereadable := e.Stdin, false
+// Lines reads a whole file, or standard input for "-", and yields each line
+// with its number, without its line end or a byte order mark. Of a run of blank
+// lines it yields only the first. Other bytes are kept as they are, since names
+// need not be UTF-8. An error in opening the file is a *fs.PathError.
+//
+// A pipe cannot be read twice, and its writer may wait for an answer to each
+// line. So if the command can be handed over, only a regular file is native.
+func (e *Env) Lines(path string) (iter.Seq2[int, string], error) {
+	if e.CanHandOver() && !e.isRegular(path) {
+		return nil, NotNative(path)
+	}
+	in := e.Stdin
 	if path != "-" {
 		file, err := os.Open(path)
 		if err != nil {
@@ -42,46 +43,102 @@ func (e *Env) ReadLines(path string) ([]string, error) {
 		if info.Size() > MaxFileSize {
 			return nil, fileTooLarge(path)
 		}
-		in, rereadable = file, info.Mode().IsRegular()
+		in = file
 	}
-	data, err := readLimited(path, in)
+	packed, err := packLines(path, in)
 	if err != nil {
 		return nil, err
 	}
-	if !rereadable {
-		e.Drained = append(e.Drained, Drained{path, data})
+	return packed.all, nil
+}
+
+// ReadLines is Lines for a small file. Line n is at index n-1.
+func (e *Env) ReadLines(path string) ([]string, error) {
+	numbered, err := e.Lines(path)
+	if err != nil {
+		return nil, err
 	}
-	text := strings.TrimPrefix(string(data), "\ufeff")
-	lines := make([]string, 0, strings.Count(text, "\n")+1)
-	for line := range strings.Lines(text) {
-		line = strings.TrimRight(line, "\r\n")
-		if strings.ContainsAny(line, "\x00\r") {
-			return nil, fmt.Errorf("%s:%d: NUL or carriage return inside a line: save the file as UTF-8 with LF or CRLF line ends", path, len(lines)+1)
-		}
-		lines = append(lines, line)
+	var lines []string
+	for number, line := range numbered {
+		lines = append(append(lines, make([]string, number-1-len(lines))...), line)
 	}
 	return lines, nil
+}
+
+// isRegular does not open the file, which would wake the writer of a FIFO. It
+// also notes where standard input stands, as path may be another name for it.
+func (e *Env) isRegular(path string) bool {
+	stdin, isFile := e.Stdin.(*os.File)
+	if isFile && e.standIn.rewind == nil {
+		if offset, err := stdin.Seek(0, io.SeekCurrent); err == nil {
+			e.standIn.rewind = func() error {
+				_, err := stdin.Seek(offset, io.SeekStart)
+				return err
+			}
+		}
+	}
+	info, err := os.Stat(path)
+	if path == "-" {
+		info, err = stdin.Stat() // fails for nil
+	}
+	return err == nil && info.Mode().IsRegular()
 }
 
 func fileTooLarge(path string) error {
 	return fmt.Errorf("%s: file is larger than %d MiB", path, MaxFileSize>>20)
 }
 
-// readLimited stops at the first limit that is passed, as the input may be endless.
-func readLimited(path string, in io.Reader) ([]byte, error) {
-	var data bytes.Buffer
-	scanner := bufio.NewScanner(io.TeeReader(io.LimitReader(in, MaxFileSize+1), &data))
-	scanner.Buffer(make([]byte, MaxLineSize+len("\r\n")), 0)
-	number := 1
-	for ; scanner.Scan() && len(scanner.Bytes()) <= MaxLineSize; number++ {
+// packedLines takes no more room than the text that is not blank.
+type packedLines struct {
+	text strings.Builder
+	// steps has a varint for each line of text: its number less that of the one before.
+	steps []byte
+}
+
+func (p *packedLines) all(yield func(int, string) bool) {
+	number, steps := 0, p.steps
+	for line := range strings.Lines(p.text.String()) {
+		step, size := binary.Uvarint(steps)
+		number, steps = number+int(step), steps[size:]
+		if !yield(number, line[:len(line)-1]) {
+			return
+		}
 	}
-	switch err := scanner.Err(); {
-	case errors.Is(err, bufio.ErrTooLong) || len(scanner.Bytes()) > MaxLineSize:
-		return nil, fmt.Errorf("%s:%d: line is longer than %d KiB", path, number, MaxLineSize>>10)
-	case err != nil:
-		return nil, err
-	case data.Len() > MaxFileSize:
-		return nil, fileTooLarge(path)
+}
+
+// packLines stops at the first limit that is passed, as the input may be endless.
+func packLines(path string, in io.Reader) (*packedLines, error) {
+	limited := &io.LimitedReader{R: in, N: MaxFileSize + 1}
+	reader := bufio.NewReaderSize(limited, MaxLineSize+len("\r\n"))
+	packed := &packedLines{}
+	lastKept, inBlanks := 0, false
+	for number := 1; ; number++ {
+		line, err := reader.ReadSlice('\n')
+		switch {
+		case limited.N == 0:
+			return nil, fileTooLarge(path)
+		case err == io.EOF && len(line) == 0:
+			return packed, nil
+		case err != nil && err != io.EOF && !errors.Is(err, bufio.ErrBufferFull):
+			return nil, err
+		case inBlanks && len(bytes.TrimLeft(line, " \t\r\n")) == 0 && len(line) <= MaxLineSize:
+			continue
+		case number == 1:
+			line = bytes.TrimPrefix(line, []byte("\ufeff"))
+		}
+		line = bytes.TrimRight(line, "\r\n")
+		if len(line) > MaxLineSize || errors.Is(err, bufio.ErrBufferFull) {
+			return nil, fmt.Errorf("%s:%d: line is longer than %d KiB", path, number, MaxLineSize>>10)
+		}
+		if bytes.IndexByte(line, 0) >= 0 || bytes.IndexByte(line, '\r') >= 0 {
+			return nil, fmt.Errorf("%s:%d: NUL or carriage return inside a line: save the file as UTF-8 with LF or CRLF line ends", path, number)
+		}
+		packed.text.Write(line)
+		packed.text.WriteByte('\n')
+		packed.steps = binary.AppendUvarint(packed.steps, uint64(number-lastKept))
+		lastKept, inBlanks = number, len(bytes.TrimLeft(line, " \t")) == 0
+		if err == io.EOF {
+			return packed, nil
+		}
 	}
-	return data.Bytes(), nil
 }

@@ -2,11 +2,9 @@ package nettools
 
 import (
 	"context"
-	"strings"
-
-	"github.com/pborman/getopt/v2"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/getopt"
 )
 
 // The statuses of arp.
@@ -15,18 +13,18 @@ const (
 	arpFailed  = 255
 )
 
-var arpOptions = []option{
-	{'a', "all", false}, {'d', "delete", false}, {'f', "file", false}, {'s', "set", false},
-	{'e', "", false}, {'n', "numeric", false}, {'v', "verbose", false}, {'D', "use-device", false},
-	{'i', "device", true}, {'H', "hw-type", true}, {'t', "", true}, {'A', "protocol", true}, {'p', "", true},
-	{'N', "symbolic", false}, {'V', "version", false}, {'h', "help", false}, {'?', "", false},
-}
+var arpSyntax = getopt.Syntax{GNU: true, Abbreviated: true, Letters: "adfsenvDi:H:t:A:p:NVh?", Longs: []getopt.Long{
+	{Name: "all", Letter: 'a'}, {Name: "delete", Letter: 'd'}, {Name: "file", Letter: 'f'}, {Name: "set", Letter: 's'},
+	{Name: "numeric", Letter: 'n'}, {Name: "verbose", Letter: 'v'}, {Name: "use-device", Letter: 'D'},
+	{Name: "device", Letter: 'i', HasValue: true}, {Name: "hw-type", Letter: 'H', HasValue: true}, {Name: "protocol", Letter: 'A', HasValue: true},
+	{Name: "symbolic", Letter: 'N'}, {Name: "version", Letter: 'V'}, {Name: "help", Letter: 'h'},
+}}
 
 // arpCommand is one run of arp.
 type arpCommand struct {
 	env *cli.Env
 
-	action                  rune // the last of -a, -d, -f and -s
+	action                  byte // the last of -a, -d, -f and -s
 	all, table              bool
 	numeric, verbose        bool
 	hardwareAddrNamesDevice bool
@@ -54,14 +52,14 @@ func ARP(ctx context.Context, env *cli.Env, args []string) error {
 }
 
 func (c *arpCommand) parse(args []string) (operands []string, err error) {
-	options, operands, bad := parseOptions(arpOptions, true, args)
+	options, operands, bad := arpSyntax.Parse(args)
 	if bad != nil {
-		return nil, badARPOption(bad)
+		return nil, invalid(arpMisused, "arp: %s\n", bad.Complaint)
 	}
 	for _, o := range options {
-		switch o.short {
+		switch o.Letter {
 		case 'a', 'd', 'f', 's':
-			c.action, c.all = o.short, c.all || o.short == 'a'
+			c.action, c.all = o.Letter, c.all || o.Letter == 'a'
 		case 'e':
 			c.table = true
 		case 'n':
@@ -71,19 +69,20 @@ func (c *arpCommand) parse(args []string) (operands []string, err error) {
 		case 'D':
 			c.hardwareAddrNamesDevice = true
 		case 'i':
-			c.device = clip(o.value, maxLinkName)
+			c.device = clip(o.Value, maxLinkName)
 		case 'H', 't':
-			if c.hardware = hardwareNamed(o.value); c.hardware == nil {
-				return nil, invalid(o.value, arpFailed, "arp: %s: unknown hardware type.\n", o.value)
+			c.hardware = hardwareNamed(o.Value)
+			if c.hardware == nil {
+				return nil, invalid(arpFailed, "arp: %s: unknown hardware type.\n", o.Value)
 			}
 		case 'A', 'p':
-			if o.value == "inet6" {
+			if o.Value == "inet6" {
 				return nil, cli.Exitf(arpFailed, "arp: inet6: kernel only supports 'inet'.\n")
-			} else if o.value != "inet" {
-				return nil, cli.NotNative(o.value)
+			} else if o.Value != "inet" {
+				return nil, cli.NotNative(o.Value)
 			}
 		default:
-			return nil, cli.NotNative(o.word)
+			return nil, cli.NotNative(o.Word)
 		}
 	}
 	if c.hardware != nil && !c.hardware.hasARP {
@@ -91,19 +90,6 @@ func (c *arpCommand) parse(args []string) (operands []string, err error) {
 	}
 	c.table = c.table || c.action == 0
 	return operands, nil
-}
-
-func badARPOption(bad *optionError) error {
-	isLong, letter := strings.HasPrefix(bad.word, "--"), strings.TrimPrefix(bad.cause.Name, "-")
-	switch missing := bad.cause.ErrorCode == getopt.MissingParameter; {
-	case missing && isLong:
-		return invalid(bad.word, arpMisused, "arp: option '%s' requires an argument\n", bad.word)
-	case missing:
-		return invalid(bad.word, arpMisused, "arp: option requires an argument -- '%s'\n", letter)
-	case isLong:
-		return invalid(bad.word, arpMisused, "arp: unrecognized option '%s'\n", bad.word)
-	}
-	return invalid(bad.word, arpMisused, "arp: invalid option -- '%s'\n", letter)
 }
 
 // trace reports a step of a write, for -v.

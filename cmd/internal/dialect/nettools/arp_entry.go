@@ -34,7 +34,7 @@ func (c *arpCommand) parseModifiers(ctx context.Context, e *arpEntry, words []st
 			word = strings.ToLower(word)
 		}
 		if (word == "dev" || word == "netmask") && len(words) < 2 {
-			return invalid(word, arpMisused, "arp: %s needs a value\n", word)
+			return invalid(arpMisused, "arp: %s needs a value\n", word)
 		}
 		switch word {
 		case "temp":
@@ -60,7 +60,7 @@ func (c *arpCommand) parseModifiers(ctx context.Context, e *arpEntry, words []st
 			}
 			e.partialMask = e.partialMask || mask != netip.AddrFrom4([4]byte{255, 255, 255, 255})
 		default:
-			return invalid(word, arpMisused, "arp: unknown keyword %q\n", words[0])
+			return invalid(arpMisused, "arp: unknown keyword %q\n", words[0])
 		}
 	}
 	e.device = c.device

@@ -24,7 +24,7 @@ func Ifconfig(ctx context.Context, env *cli.Env, args []string) error {
 		case "-V", "-version", "--version", "-?", "-h", "-help", "--help":
 			return cli.NotNative(args[0])
 		default:
-			return invalid(args[0], 1, "ifconfig: option `%s' not recognised.\nifconfig: `--help' gives usage information.\n", args[0])
+			return invalid(1, "ifconfig: option `%s' not recognised.\nifconfig: `--help' gives usage information.\n", args[0])
 		}
 	}
 	if len(args) > 1 {

@@ -5,29 +5,32 @@ import (
 	"slices"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/getopt"
 )
 
-var netstatOptions = []option{
-	{'r', "route", false}, {'i', "interfaces", false}, {'a', "all", false}, {'W', "wide", false},
-	{0, "numeric-hosts", false},
+func netstatSyntax() getopt.Syntax {
+	return getopt.Syntax{GNU: true, Letters: routeSyntax.Letters + "riaW", Longs: slices.Concat(routeSyntax.Longs, []getopt.Long{
+		{Name: "route", Letter: 'r'}, {Name: "interfaces", Letter: 'i'}, {Name: "all", Letter: 'a'}, {Name: "wide", Letter: 'W'},
+		{Name: "numeric-hosts", Letter: 'n'},
+	})}
 }
 
 // Netstat lists routes (-r) or the counters of interfaces (-i).
 func Netstat(ctx context.Context, env *cli.Env, args []string) error {
 	var tables routeTables
-	options, err := tables.parse(slices.Concat(routeOptions, netstatOptions), args)
+	options, err := tables.parse(netstatSyntax(), args)
 	if err != nil {
 		return err
 	}
-	var listing rune
+	var listing byte
 	all := false
 	for _, o := range options {
-		switch o.short {
+		switch o.Letter {
 		case 'r', 'i':
 			if listing != 0 {
-				return cli.NotNative(o.word)
+				return cli.NotNative(o.Word)
 			}
-			listing = o.short
+			listing = o.Letter
 		case 'a':
 			all = true
 		}

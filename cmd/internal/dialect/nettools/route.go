@@ -5,19 +5,20 @@ import (
 	"strings"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/getopt"
 	"github.com/ifkit/ifkit/core"
 )
 
-// routeOptions are those that route and netstat share.
-var routeOptions = []option{
-	{'n', "numeric", false}, {'e', "extend", false}, {'v', "verbose", false}, {'F', "fib", false},
-	{'4', "inet", false}, {'6', "inet6", false}, {'A', "protocol", true},
-}
+// routeSyntax has the options that route and netstat share.
+var routeSyntax = getopt.Syntax{GNU: true, Letters: "nevF46A:", Longs: []getopt.Long{
+	{Name: "numeric", Letter: 'n'}, {Name: "extend", Letter: 'e'}, {Name: "verbose", Letter: 'v'}, {Name: "fib", Letter: 'F'},
+	{Name: "inet", Letter: '4'}, {Name: "inet6", Letter: '6'}, {Name: "protocol", Letter: 'A', HasValue: true},
+}}
 
 // Route lists routes. It changes none.
 func Route(ctx context.Context, env *cli.Env, args []string) error {
 	var tables routeTables
-	if _, err := tables.parse(routeOptions, args); err != nil {
+	if _, err := tables.parse(routeSyntax, args); err != nil {
 		return err
 	}
 	return tables.print(ctx, env, [...]routeColumns{metricColumns, tcpColumns, allColumns})
@@ -33,29 +34,31 @@ type routeTables struct {
 const mostExtensions = 2
 
 // parse returns the options, for the caller to read its own.
-func (t *routeTables) parse(known []option, args []string) ([]given, error) {
-	options, operands, bad := parseOptions(known, false, args)
+func (t *routeTables) parse(syntax getopt.Syntax, args []string) ([]getopt.Option, error) {
+	options, operands, bad := syntax.Parse(args)
 	// "route add -net" is refused for its verb, not for its option.
 	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
 		return nil, cli.NotNative(args[0])
 	} else if bad != nil {
-		return nil, cli.NotNative(bad.word)
+		return nil, cli.NotNative(bad.Word)
 	} else if len(operands) > 0 {
 		return nil, cli.NotNative(operands[0])
 	}
 	for _, o := range options {
-		switch o.long {
-		case "numeric", "numeric-hosts":
+		switch o.Letter {
+		case 'n':
 			t.numeric = true
-		case "extend":
-			if t.extensions++; t.extensions > mostExtensions {
-				return nil, cli.NotNative(o.word)
+		case 'e':
+			t.extensions++
+			if t.extensions > mostExtensions {
+				return nil, cli.NotNative(o.Word)
 			}
-		case "inet", "inet6":
-			o.value = o.long
-			fallthrough
-		case "protocol":
-			if err := t.addFamilies(o.value); err != nil {
+		case '4':
+			t.families = append(t.families, core.IPv4)
+		case '6':
+			t.families = append(t.families, core.IPv6)
+		case 'A':
+			if err := t.addFamilies(o.Value); err != nil {
 				return nil, err
 			}
 		}
