@@ -1,11 +1,14 @@
 package ifkit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/kind"
 	"github.com/ifkit/ifkit/internal/mirror"
+	"github.com/ifkit/ifkit/internal/setting"
 	"github.com/ifkit/ifkit/internal/snapshot"
 )
 
@@ -23,7 +26,10 @@ func (h *Host) Snapshot(ctx context.Context, options core.SnapshotOptions) (*cor
 			return nil, err
 		}
 	}
+	taken.Contents = core.Contents{Objects: cmp.Or(options.Objects, kind.Default)&kind.Default | core.LinkObjects, With: options.With, Revision: setting.Revision}
 	if source, ok := h.backend.(snapshot.Backend); ok {
+		held := cmp.Or(source.Snapshot.Contents, core.Contents{Objects: kind.Default, With: core.WithBridgeVLANs - 1})
+		taken.Contents = core.Contents{Objects: taken.Contents.Objects & held.Objects, With: options.With & held.With, Revision: min(held.Revision, setting.Revision)}
 		taken.Taken = source.Snapshot.Taken
 		taken.Consistent = taken.Consistent && source.Snapshot.Consistent
 	}

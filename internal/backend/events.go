@@ -27,28 +27,34 @@ type Subscription interface {
 	// as ErrOverflow.
 	Read(notices []Notice) ([]Notice, bool, error)
 	// Settle returns once a change that the kernel has begun is complete and
-	// announced. A kernel may announce a change before it has made all of it.
+	// announced, or ctx ends. A kernel may announce a change before it has made
+	// all of it.
 	Settle(context.Context) error
 	Close() error
 }
 
 // Notice is one announcement. It has one row, without the names of links,
-// unless its Action is Reread or NextHopChanged.
+// unless its Action is Reread or Amend. The receiver may keep and modify the row.
 type Notice struct {
-	Action   Action
-	Link     *core.Link
-	Address  *core.Address
-	Neighbor *core.Neighbor
-	Route    *core.Route
-
-	Rule            *core.Rule
-	NextHopObject   *core.NextHopObject
-	ForwardingEntry *core.ForwardingEntry
-	Stack           *core.Stack
-
-	// Objects and LinkIndex say what to Reread. An index of 0 is every link.
+	Action Action
+	// Created is set if the kernel says that it had no such row before. A copy
+	// that still has one has missed its removal.
+	Created bool
+	// Objects and LinkIndex say what to Reread, and LinkIndex also what to Amend.
 	Objects   core.Objects
 	LinkIndex int
+	// Edit is the change of an Amend. It gets a shallow copy of the link: it may
+	// replace what the fields point to, but not modify that.
+	Edit func(*core.Link)
+
+	Link            *core.Link
+	Stack           *core.Stack
+	Address         *core.Address
+	Neighbor        *core.Neighbor
+	NextHopObject   *core.NextHopObject
+	Route           *core.Route
+	Rule            *core.Rule
+	ForwardingEntry *core.ForwardingEntry
 }
 
 // Action is what a notice asks of those who keep a copy of the tables.
@@ -56,11 +62,12 @@ type Action uint8
 
 // The actions.
 const (
-	Put            Action = iota // adds or updates a row; a route follows others to its destination
-	PutFirst                     // adds a route before the others to its destination
-	Replace                      // puts a route in the place of another to its destination
-	Delete                       // removes a row, or some next hops of an IPv6 route
+	Put            Action = iota // adds or updates a row; a route or a rule follows the others with its key
+	PutFirst                     // adds a route before the others with its key
+	Replace                      // puts a whole route in the place of one with its key
+	Delete                       // removes a row, or some next hops of a route
 	Reread                       // rows changed, and the kernel did not say how
+	Amend                        // changes a part of a link
 	NextHopChanged               // routes that use next-hop objects may have changed
 )
 
