@@ -5,41 +5,46 @@ package linux
 import (
 	"context"
 	"errors"
+	"fmt"
+	"io/fs"
 	"iter"
+	"strconv"
 
-	"github.com/vishvananda/netlink/nl"
 	"golang.org/x/sys/unix"
 
 	"github.com/ifkit/ifkit/backend_linux/internal/wire"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/nexthop"
 )
-
-func routeRequest(kind, flags uint16, header unix.RtMsg) *request {
-	return newRequest(kind, flags, &nl.RtMsg{RtMsg: header})
-}
 
 // Routes implements backend.Backend.
 func (b *Backend) Routes(ctx context.Context, filter core.RouteFilter) iter.Seq2[core.Route, error] {
-	r := routeRequest(unix.RTM_GETROUTE, unix.NLM_F_DUMP, unix.RtMsg{Family: kernelFamily(filter.Family), Protocol: uint8(filter.Protocol.Value)})
-	// In a dump of every family, MPLS refuses any table but the main one.
-	if filter.Family != core.AnyFamily {
-		r.addNonZero(unix.RTA_TABLE, filter.Table.Value)
-	}
-	if isIndex(filter.LinkIndex) {
-		r.addUint32(unix.RTA_OIF, uint32(filter.LinkIndex))
-	}
+	r := &request{kind: unix.RTM_GETROUTE, flags: unix.NLM_F_DUMP}
+	wire.AddRouteFilter(&r.body, &filter)
 	decode := (*wire.Decoder).Route
 	if filter.OtherFamilies {
 		decode = (*wire.Decoder).AnyRoute
 	}
+	needHops := !filter.Verbatim || filter.LinkIndex != 0
 	return func(yield func(core.Route, error) bool) {
+		hops := hopFinder{backend: b}
+		var hopsErr error
 		err := dump(ctx, b, r, wire.Decoder{}, decode, func(route *core.Route) bool {
-			// A kernel without strict checking adds its cached exceptions.
-			return route.Flags&core.RouteCloned != 0 || yield(*route, nil)
+			if route.Flags&core.RouteCloned != 0 {
+				return true // a kernel without strict checking adds its cached exceptions
+			}
+			if needHops && nexthop.IsBare(route) {
+				hopsErr = hops.imply(ctx, route)
+			}
+			return hopsErr == nil && yield(*route, nil)
 		})
-		// Even the main table does not exist until it has held a route.
-		noMainTable := filter.Table.Value == unix.RT_TABLE_MAIN && errors.Is(err, unix.ENOENT)
-		if err != nil && !noMainTable && !errors.Is(err, unix.ENODEV) {
+		switch {
+		case hopsErr != nil:
+			yield(core.Route{}, hopsErr)
+		case err == nil || errors.Is(err, unix.ENODEV):
+		case errors.Is(err, unix.ENOENT) && (!filter.Verbatim || filter.Table.Value == unix.RT_TABLE_MAIN):
+			// A table does not exist until it has held a route, not even the main one.
+		default:
 			yield(core.Route{}, describe("list routes", "", err))
 		}
 	}
@@ -51,25 +56,55 @@ func (b *Backend) RouteTo(ctx context.Context, q core.RouteQuery) (core.Route, e
 	if q.Table.Valid && q.Table.Value != unix.RT_TABLE_MAIN {
 		return core.Route{}, &core.Error{Op: op, Object: q.Destination.String(), Reason: "Linux picks the table by its rules", Err: errors.ErrUnsupported}
 	}
-	header := unix.RtMsg{
-		Family: kernelFamily(core.FamilyOf(q.Destination)), Tos: q.TOS,
-		Dst_len: uint8(q.Destination.BitLen()), Src_len: uint8(q.Source.BitLen()),
+	route, err := b.routeTo(ctx, q)
+	if errors.Is(err, unix.ENETUNREACH) {
+		err = alsoMatching{err, fs.ErrNotExist}
 	}
-	if q.Destination.Is4() { // IPv6 always names the table, and refuses the flag
-		header.Flags = unix.RTM_F_LOOKUP_TABLE
-	}
-	if q.Entry {
-		header.Flags |= unix.RTM_F_FIB_MATCH
-	}
-	r := routeRequest(unix.RTM_GETROUTE, 0, header)
-	r.addAddr(unix.RTA_DST, q.Destination)
-	r.addAddr(unix.RTA_SRC, q.Source)
-	r.addNonZero(unix.RTA_IIF, uint32(q.InLink))
-	r.addNonZero(unix.RTA_OIF, uint32(q.OutLink))
-	r.addNonZero(unix.RTA_MARK, q.Mark)
-	if uid, ok := q.UID.Get(); ok {
-		r.addUint32(unix.RTA_UID, uid)
-	}
-	route, err := get(ctx, b, r, wire.Decoder{}, (*wire.Decoder).Route)
 	return route, describe(op, q.Destination.String(), err)
 }
+
+func (b *Backend) routeTo(ctx context.Context, q core.RouteQuery) (core.Route, error) {
+	for _, zone := range [...]string{q.Destination.Zone(), q.Source.Zone()} {
+		if zone == "" {
+			continue
+		}
+		link, err := b.zoneLink(ctx, zone)
+		switch {
+		case err != nil:
+			return core.Route{}, err
+		case q.InLink == link: // a packet that arrives has the zone of the link that brought it
+		case q.OutLink != 0 && q.OutLink != link:
+			return core.Route{}, fmt.Errorf("%w: zone %q is not link %d", fs.ErrInvalid, zone, q.OutLink)
+		default:
+			q.OutLink = link
+		}
+	}
+	r := &request{kind: unix.RTM_GETROUTE}
+	if err := wire.AddRouteQuery(&r.body, &q); err != nil {
+		return core.Route{}, err
+	}
+	route, err := get(ctx, b, r, wire.Decoder{}, (*wire.Decoder).Route)
+	if err == nil && nexthop.IsBare(&route) {
+		err = (&hopFinder{backend: b}).imply(ctx, &route)
+	}
+	return route, err
+}
+
+// zoneLink reads a zone as package net does: a link's name, or else its index.
+func (b *Backend) zoneLink(ctx context.Context, zone string) (int, error) {
+	link, err := core.NewNames(b.NameSource()).ByName(ctx, zone)
+	if index, notNumber := strconv.Atoi(zone); errors.Is(err, fs.ErrNotExist) && notNumber == nil && isIndex(index) {
+		return index, nil
+	}
+	return link.Index, err
+}
+
+// alsoMatching is an error of the kernel that means a portable one in this request only.
+type alsoMatching struct {
+	error
+	portable error
+}
+
+func (a alsoMatching) Unwrap() error { return a.error }
+
+func (a alsoMatching) Is(target error) bool { return target == a.portable }

@@ -26,6 +26,7 @@ type ForwardingEntry struct {
 	// the all-zero one that takes unknown traffic, has an entry for each.
 	Remote netip.Addr `json:"remote,omitzero"`
 	// RemotePort, RemoteVNI and Underlay are set where they differ from the link's.
+	// An Underlay in another namespace is left 0.
 	RemotePort   uint16           `json:"remote_port,omitzero"`
 	RemoteVNI    Optional[uint32] `json:"remote_vni,omitzero"`
 	Underlay     int              `json:"underlay_index,omitzero"`

@@ -18,6 +18,9 @@ type Route struct {
 	Protocol Protocol  `json:"protocol"`
 	Scope    Scope     `json:"scope"`
 	TOS      uint8     `json:"tos,omitzero"`
+	// ImpliedHops is set if the kernel listed only the ID of a [NextHopObject],
+	// as Linux does with nexthop_compat_mode=0, and the ways out are that object's.
+	ImpliedHops bool `json:"implied_hops,omitzero"`
 
 	// NextHop is the way out of a route that has one. A route with several
 	// has them in Multipath, and only its own Flags and ID here.
@@ -77,6 +80,10 @@ type RouteFilter struct {
 	// OtherFamilies adds a row for each MPLS or multicast forwarding route. It
 	// has no Destination, and Omitted says what it is.
 	OtherFamilies bool
+	// Verbatim is for a caller that imitates Linux's own tools. A table that was
+	// never used is then an error if a Family is given, and no time need be spent
+	// on [Route.ImpliedHops].
+	Verbatim bool
 }
 
 // Match reports whether the filter selects the route.
@@ -87,8 +94,8 @@ func (f *RouteFilter) Match(r *Route) bool {
 }
 
 func (r *Route) leavesBy(linkIndex int) bool {
-	for i := range r.Multipath {
-		if r.Multipath[i].LinkIndex == linkIndex {
+	for hop := range r.Hops() {
+		if hop.LinkIndex == linkIndex {
 			return true
 		}
 	}
@@ -99,6 +106,7 @@ func (r *Route) leavesBy(linkIndex int) bool {
 // routes by Destination and Table alone, and by OutLink for a link-local
 // destination.
 type RouteQuery struct {
+	// Destination may have a zone, which stands for OutLink.
 	Destination netip.Addr
 	Source      netip.Addr
 	InLink      int

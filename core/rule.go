@@ -27,7 +27,7 @@ type Rule struct {
 	SourcePorts      Optional[Range]  `json:"source_ports,omitzero"`
 	DestinationPorts Optional[Range]  `json:"destination_ports,omitzero"`
 
-	// Action may be left 0 in a change, where it means [RuleActionLookup].
+	// Action and Table may be left 0 in a new rule, to look in the main table.
 	Action RuleAction `json:"action"`
 	Table  uint32     `json:"table,omitzero"`
 	// VRFTable matches the packets of any VRF, and looks in that VRF's table.

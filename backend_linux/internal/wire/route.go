@@ -5,30 +5,40 @@ import (
 	"strconv"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/setting"
 )
 
-const routeHeaderLen = 12
+const (
+	routeHeaderLen = 12 // struct rtmsg
+	hopHeaderLen   = 8  // struct rtnexthop
+)
 
 // Route attributes.
 const (
-	routeDestination   = 1
-	routeSource        = 2
-	routeInLink        = 3
-	routeOutLink       = 4
-	routeGateway       = 5
-	routeMetric        = 6
-	routePreferredSrc  = 7
-	routeMetrics       = 8
-	routeMultipath     = 9
-	routeRealms        = 11
-	routeCacheInfo     = 12
-	routeTable         = 15
-	routeMark          = 16
-	routeVia           = 18
-	routePreference    = 20
-	routeEncapsulation = 21
-	routeUID           = 25
-	routeNextHopID     = 30
+	routeDestination       = 1  // RTA_DST
+	routeSource            = 2  // RTA_SRC
+	routeInLink            = 3  // RTA_IIF
+	routeOutLink           = 4  // RTA_OIF
+	routeGateway           = 5  // RTA_GATEWAY
+	routeMetric            = 6  // RTA_PRIORITY
+	routePreferredSrc      = 7  // RTA_PREFSRC
+	routeMetrics           = 8  // RTA_METRICS
+	routeMultipath         = 9  // RTA_MULTIPATH
+	routeRealms            = 11 // RTA_FLOW
+	routeCacheInfo         = 12 // RTA_CACHEINFO
+	routeTable             = 15 // RTA_TABLE
+	routeMark              = 16 // RTA_MARK
+	routeVia               = 18 // RTA_VIA
+	routePreference        = 20 // RTA_PREF
+	routeEncapsulationType = 21 // RTA_ENCAP_TYPE
+	routeEncapsulation     = 22 // RTA_ENCAP
+	routeExpires           = 23 // RTA_EXPIRES
+	routePadding           = 24 // RTA_PAD
+	routeUID               = 25 // RTA_UID
+	routeIPProtocol        = 27 // RTA_IP_PROTO
+	routeSourcePort        = 28 // RTA_SPORT
+	routeDestinationPort   = 29 // RTA_DPORT
+	routeNextHopID         = 30 // RTA_NH_ID
 )
 
 // Route decodes an IP route.
@@ -57,12 +67,13 @@ func (d *Decoder) AnyRoute(body []byte, r *core.Route) (bool, error) {
 		destination = netip.IPv6Unspecified()
 	default:
 		r.Omitted = otherFamily(family) + " route"
-		return true, nil
+		return true, d.foreignRoute(body[routeHeaderLen:], r)
 	}
 	if cacheFlags := r.Flags >> 16; r.Flags&core.RouteCloned != 0 && cacheFlags != 0 {
 		r.Flags &= 0xffff
-		addNumber(r, "cache_flags", uint32(cacheFlags))
+		r.Settings = withNumber(r.Settings, setting.RouteCacheFlags, uint64(cacheFlags))
 	}
+	var encapsulation rawEncapsulation
 	attrs := d.Order.Attrs(body[routeHeaderLen:])
 	for attrs.Next() {
 		switch attrs.Type {
@@ -89,21 +100,42 @@ func (d *Decoder) AnyRoute(body []byte, r *core.Route) (bool, error) {
 		case routeCacheInfo:
 			d.routeCacheInfo(&attrs, r)
 		case routeInLink:
-			addNumber(r, "in_link_index", attrs.Uint32())
+			r.Settings = withNumber(r.Settings, setting.RouteInLink, uint64(attrs.Uint32()))
 		case routeMark:
-			addNumber(r, "mark", attrs.Uint32())
+			r.Settings = withNumber(r.Settings, setting.RouteMark, uint64(attrs.Uint32()))
 		case routeUID:
-			addNumber(r, "uid", attrs.Uint32())
+			r.Settings = withNumber(r.Settings, setting.RouteUID, uint64(attrs.Uint32()))
+		case routeGateway:
+			r.Gateway = attrs.Addr(family)
 		default:
-			d.nextHopAttr(&attrs, family, &r.NextHop, r)
+			d.nextHopAttr(&attrs, family, &r.NextHop, &encapsulation, &r.Omitted)
 		}
+	}
+	if encapsulation.kind != 0 {
+		attrs.Fail(d.encapsulation(encapsulation, &r.Encapsulation, &r.Omitted))
 	}
 	r.Destination = prefix(&attrs, destination, body[1])
 	return true, attrs.Err
 }
 
+// foreignRoute reads only what a filter selects by, so that no filter hides the row.
+func (d *Decoder) foreignRoute(b []byte, r *core.Route) error {
+	attrs := d.Order.Attrs(b)
+	for attrs.Next() {
+		switch attrs.Type {
+		case routeTable:
+			r.Table = attrs.Uint32()
+		case routeOutLink:
+			r.LinkIndex = attrs.Index()
+		case routeMultipath:
+			attrs.Fail(d.multipath(attrs.Data, familyUnspecified, r))
+		}
+	}
+	return attrs.Err
+}
+
 func otherFamily(family uint8) string {
-	const mpls, multicast4, multicast6 = 28, 128, 129
+	const mpls, multicast4, multicast6 = 28, 128, 129 // AF_MPLS, RTNL_FAMILY_IPMR, RTNL_FAMILY_IP6MR
 	switch family {
 	case mpls:
 		return "MPLS"
@@ -116,13 +148,13 @@ func otherFamily(family uint8) string {
 func prefix(attrs *Attrs, addr netip.Addr, bits uint8) netip.Prefix {
 	p := netip.PrefixFrom(addr, int(bits))
 	if !p.IsValid() {
-		attrs.Fail(malformed("route has no valid prefix"))
+		attrs.Fail(malformed("no valid prefix"))
 	}
 	return p
 }
 
 // nextHopAttr decodes what a route and each of its several next hops may have.
-func (d *Decoder) nextHopAttr(attrs *Attrs, family uint8, hop *core.NextHop, r *core.Route) {
+func (d *Decoder) nextHopAttr(attrs *Attrs, family uint8, hop *core.NextHop, encapsulation *rawEncapsulation, omitted *string) {
 	switch attrs.Type {
 	case routeGateway:
 		hop.Gateway = attrs.Addr(family)
@@ -133,14 +165,19 @@ func (d *Decoder) nextHopAttr(attrs *Attrs, family uint8, hop *core.NextHop, r *
 		}
 	case routeRealms:
 		hop.Realms = attrs.Uint32()
+	case routeEncapsulationType:
+		encapsulation.kind = attrs.Uint16()
 	case routeEncapsulation:
-		kinds := [...]string{"", "MPLS", "IP", "ILA", "IPv6", "seg6", "BPF", "seg6local", "RPL", "IOAM", "XFRM", "unknown"}
-		r.Omitted = kinds[min(int(attrs.Uint16()), len(kinds)-1)] + " encapsulation"
+		encapsulation.attrs = attrs.Data
+	case routePadding:
+	default:
+		omitUnknownRouting(omitted, "route attribute", attrs.Type)
 	}
 }
 
 func (d *Decoder) multipath(b []byte, family uint8, r *core.Route) error {
-	const hopHeaderLen = 8
+	var room [16]core.NextHop // so that the usual route costs one allocation
+	hops := room[:0]
 	for len(b) > 0 {
 		if len(b) < hopHeaderLen {
 			return malformed("short next hop")
@@ -150,15 +187,20 @@ func (d *Decoder) multipath(b []byte, family uint8, r *core.Route) error {
 			return malformed("next hop length does not fit the message")
 		}
 		hop := core.NextHop{Flags: core.RouteFlags(b[2]), Weight: uint32(b[3]) + 1, LinkIndex: int(int32(d.Order.Uint32(b[4:])))}
+		var encapsulation rawEncapsulation
 		attrs := d.Order.Attrs(b[hopHeaderLen:length])
-		for attrs.Next() {
-			d.nextHopAttr(&attrs, family, &hop, r)
+		for isIP(family) && attrs.Next() {
+			d.nextHopAttr(&attrs, family, &hop, &encapsulation, &r.Omitted)
+		}
+		if encapsulation.kind != 0 {
+			attrs.Fail(d.encapsulation(encapsulation, &hop.Encapsulation, &r.Omitted))
 		}
 		if attrs.Err != nil {
 			return attrs.Err
 		}
-		r.Multipath = append(r.Multipath, hop)
+		hops = append(hops, hop)
 		b = b[min(align(length), len(b)):]
 	}
+	r.Multipath = append(r.Multipath, hops...)
 	return nil
 }
