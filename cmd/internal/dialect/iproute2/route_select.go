@@ -61,7 +61,7 @@ func (r *prefixRange) holds(p netip.Prefix) bool {
 }
 
 func parseRouteSelector(a *args) *routeSelector {
-	sel := &routeSelector{filter: core.RouteFilter{Family: a.family}}
+	sel := &routeSelector{filter: core.RouteFilter{Family: a.family, Verbatim: true}}
 	for a.more() {
 		switch {
 		case a.like("table"):

@@ -45,6 +45,11 @@ func (p routePrinter) print(r *core.Route) {
 	if r.Omitted != "" {
 		p.omit(r.Omitted)
 	}
+	for hop := range r.Hops() {
+		if hop.Encapsulation.Kind() != "" {
+			p.omit("IP encapsulation")
+		}
+	}
 	if !r.Destination.IsValid() {
 		return
 	}
