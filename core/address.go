@@ -31,6 +31,9 @@ type Address struct {
 	// address was read. Absent means for ever.
 	ValidFor     Optional[time.Duration] `json:"valid_for,omitzero"`
 	PreferredFor Optional[time.Duration] `json:"preferred_for,omitzero"`
+	// Granted is what they were at first. FreeBSD tells it, with [WithDetails],
+	// for an IPv6 address that does not last for ever.
+	Granted *AddressLifetimes `json:"granted,omitzero"`
 
 	// Netmask is set for an IPv4 mask with gaps, which FreeBSD allows and Prefix
 	// cannot hold, when [AddressFilter.With] asks for details or counters.
@@ -39,6 +42,12 @@ type Address struct {
 	// Stats is set by a system that counts packets for each address, when
 	// [AddressFilter.With] asks for it.
 	Stats *LinkStats `json:"stats,omitzero"`
+}
+
+// AddressLifetimes is how long an address lasts. Absent means for ever.
+type AddressLifetimes struct {
+	Valid     Optional[time.Duration] `json:"valid,omitzero"`
+	Preferred Optional[time.Duration] `json:"preferred,omitzero"`
 }
 
 // AddressFilter selects addresses. Its zero value selects all of them.

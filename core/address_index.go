@@ -1,94 +1,115 @@
 package core
 
 import (
-	"iter"
+	"math"
 	"net/netip"
+
+	"github.com/ifkit/ifkit/internal/blocks"
 )
 
-// addressIndex groups addresses by link. It is most of a listing's memory, so
-// it holds them packed.
+// addressIndex groups addresses by link. It is most of a listing's memory, and
+// each new page costs a fault, so it holds them packed.
 type addressIndex struct {
-	blocks [][]packedAddress
-	count  int32
-	chains map[int]addressChain
+	packed blocks.Queue[packedAddress]
+	chains blocks.Index[addressChain]
+	// A packedAddress refers to these by position, and so holds no pointer.
+	labels  blocks.Queue[string]
+	unusual blocks.Queue[Address]
 }
 
 type addressChain struct{ first, last, length int32 }
 
-// packedAddress holds the usual address in a third of its size.
+// packedAddress holds the usual address in a fifth of its size.
 type packedAddress struct {
-	// unusual is the whole address, if the other fields cannot hold it.
-	unusual           *Address
-	label             string
-	flags             AddressFlags
-	addr              [16]byte
-	broadcast         [4]byte
-	next              int32 // the link's address after this one
-	bits              uint8
-	scope             Scope
-	is4, hasBroadcast bool
+	// addr is an IPv6 address, or an IPv4 address and its broadcast address.
+	addr [16]byte
+	next int32 // the link's address after this one
+	// extra is the position of the label plus 1, or that of the unusual address.
+	extra  int32
+	flags  uint32
+	form   packedForm
+	bits   uint8
+	scope  Scope
+	origin AddressOrigin
 }
 
-func pack(a *Address) packedAddress {
-	addr := a.Prefix.Addr()
-	p := packedAddress{label: a.Label, flags: a.Flags, addr: addr.As16(), bits: uint8(a.Prefix.Bits()), scope: a.Scope, is4: addr.Is4()}
-	if p.hasBroadcast = a.Broadcast.Is4(); p.hasBroadcast {
-		p.broadcast = a.Broadcast.As4()
-	}
-	// Comparing the outcome stays right when Address gains a field.
-	unpacked := Address{LinkIndex: a.LinkIndex, LinkName: a.LinkName}
-	if p.unpack(&unpacked); unpacked != *a {
-		p.unusual = new(*a)
-	}
-	return p
+type packedForm uint8
+
+const (
+	packedIPv6 packedForm = iota
+	packedIPv4
+	packedIPv4WithBroadcast
+	packedUnusual
+)
+
+// isUsual reports whether a packedAddress holds all of the address. A test
+// fails for a field of Address that is neither packed nor looked at here.
+func (a *Address) isUsual() bool {
+	return a.Prefix.IsValid() && !a.Peer.IsValid() && !a.Netmask.IsValid() &&
+		(!a.Broadcast.IsValid() || a.Broadcast.Is4() && a.Prefix.Addr().Is4()) &&
+		a.Flags <= math.MaxUint32 && a.Metric|a.ListOrder|uint32(a.VirtualHost) == 0 &&
+		!a.ValidFor.Valid && !a.PreferredFor.Valid && a.Granted == nil && a.Stats == nil
 }
 
-func (p *packedAddress) unpack(a *Address) {
-	if p.unusual != nil {
-		*a = *p.unusual
+func (x *addressIndex) add(a *Address) {
+	chain, position := x.chains.Put(a.LinkIndex), int32(x.packed.Len())
+	if chain.length == 0 {
+		chain.first = position
+	} else {
+		x.packed.At(int(chain.last)).next = position
+	}
+	chain.last = position
+	chain.length++
+
+	p := x.packed.Add(&packedAddress{})
+	if !a.isUsual() {
+		p.form, p.extra = packedUnusual, int32(x.unusual.Len())
+		x.unusual.Add(a)
 		return
 	}
-	addr := netip.AddrFrom16(p.addr)
-	if p.is4 {
-		addr = addr.Unmap()
+	p.flags, p.bits, p.scope, p.origin = uint32(a.Flags), uint8(a.Prefix.Bits()), a.Scope, a.Origin
+	if a.Label != "" {
+		if count := x.labels.Len(); count == 0 || *x.labels.At(count - 1) != a.Label {
+			x.labels.Add(&a.Label)
+		}
+		p.extra = int32(x.labels.Len())
 	}
-	a.Prefix, a.Label, a.Flags, a.Scope = netip.PrefixFrom(addr, int(p.bits)), p.label, p.flags, p.scope
-	if p.hasBroadcast {
-		a.Broadcast = netip.AddrFrom4(p.broadcast)
+	addr := a.Prefix.Addr()
+	if !addr.Is4() {
+		p.addr = addr.As16()
+		return
+	}
+	p.form, *(*[4]byte)(p.addr[:]) = packedIPv4, addr.As4()
+	if a.Broadcast.IsValid() {
+		p.form, *(*[4]byte)(p.addr[4:]) = packedIPv4WithBroadcast, a.Broadcast.As4()
 	}
 }
 
-func (x *addressIndex) collect(addresses iter.Seq2[Address, error]) error {
-	x.chains = map[int]addressChain{}
-	// Addresses come in runs on one link, and only a run's ends need the map.
-	var link int
-	var chain addressChain
-	defer func() { x.chains[link] = chain }()
-	for address, err := range addresses {
-		if err != nil {
-			return err
-		}
-		if address.LinkIndex != link {
-			x.chains[link] = chain
-			link, chain = address.LinkIndex, x.chains[address.LinkIndex]
-		}
-		if chain.length == 0 {
-			chain.first = x.count
-		} else {
-			x.at(chain.last).next = x.count
-		}
-		chain.last = x.count
-		chain.length++
-		x.blocks = appendToBlocks(x.blocks, pack(&address))
-		x.count++
+// unpack fills in an address that is zero.
+func (x *addressIndex) unpack(p *packedAddress, a *Address) {
+	switch p.form {
+	case packedUnusual:
+		*a = *x.unusual.At(int(p.extra))
+		return
+	case packedIPv6:
+		a.Prefix = netip.PrefixFrom(netip.AddrFrom16(p.addr), int(p.bits))
+	case packedIPv4WithBroadcast:
+		a.Broadcast = netip.AddrFrom4([4]byte(p.addr[4:]))
+		fallthrough
+	case packedIPv4:
+		a.Prefix = netip.PrefixFrom(netip.AddrFrom4([4]byte(p.addr[:])), int(p.bits))
 	}
-	return nil
+	a.Flags, a.Scope, a.Origin = AddressFlags(p.flags), p.scope, p.origin
+	if p.extra != 0 {
+		a.Label = *x.labels.At(int(p.extra) - 1)
+	}
 }
 
-func (x *addressIndex) at(position int32) *packedAddress {
-	return &x.blocks[position/blockLen][position%blockLen]
-}
-
-func (x *addressIndex) join(link *Link) JoinedLink {
-	return JoinedLink{*link, x, x.chains[link.Index]}
+// attach gives the row the addresses of its link.
+func (x *addressIndex) attach(row *JoinedLink) *JoinedLink {
+	row.index, row.chain = x, addressChain{}
+	if chain := x.chains.Get(row.Index); chain != nil {
+		row.chain = *chain
+	}
+	return row
 }

@@ -5,131 +5,136 @@ import (
 	"context"
 	"errors"
 	"iter"
+	"runtime"
+	"sync/atomic"
 )
 
 // Join gives each link its addresses, in linear time and in the order of both
-// streams. Past the first few links it reads the two at once, and starts to
-// yield as soon as the addresses are complete. An address whose link is not
-// listed is dropped.
+// streams. It starts to yield as soon as the addresses are complete. If they
+// are many and there is a second core, another goroutine reads the links
+// meanwhile. An address whose link is not listed is dropped.
 //
 // [ErrInterrupted] from either stream is held back until the end.
+//
+// It is exported for ifkit's own packages. Use Host.JoinedLinks.
 func Join(ctx context.Context, links iter.Seq2[Link, error], addresses func(context.Context) iter.Seq2[Address, error]) iter.Seq2[JoinedLink, error] {
 	return func(yield func(JoinedLink, error) bool) {
-		ctx, cancel := context.WithCancel(ctx)
 		var index addressIndex
-		var indexErr error
-		indexed := make(chan struct{})
-		collect := func() {
-			defer close(indexed)
-			indexErr = index.collect(addresses(ctx))
-		}
-		overlapped := false
-		defer func() {
-			if cancel(); overlapped {
-				<-indexed
-			}
-		}()
-
-		var waiting backlog
-		// release waits for the addresses, then yields the oldest links that came before them.
-		release := func(blocks int) bool {
-			if !overlapped {
-				collect()
-			}
-			<-indexed
-			if indexErr != nil && !errors.Is(indexErr, ErrInterrupted) {
-				yield(JoinedLink{}, indexErr)
-				return false
-			}
-			for ; blocks > 0 && len(waiting.blocks) > 0; blocks-- {
-				block := waiting.takeBlock()
-				for i := range block {
-					if !yield(index.join(&block[i]), nil) {
-						return false
-					}
-				}
-			}
-			return true
-		}
-
-		var linksErr error
-		count := 0
-		for link, err := range links {
-			if linksErr = err; err != nil {
+		var ahead *linksAhead
+		defer func() { ahead.stop() }()
+		var addressesErr, linksErr error
+		for address, err := range addresses(ctx) {
+			if err != nil {
+				addressesErr = err
 				break
 			}
-			if overlapped && len(waiting.blocks) == 0 {
-				if !yield(index.join(&link), nil) {
-					return
-				}
-				continue
-			}
-			waiting.add(&link)
-			if count++; count == fewLinks {
-				overlapped = true
-				go collect()
-			}
-			// To catch up all at once would keep the kernel's dump waiting.
-			if count%linksPerRelease == 0 && isClosed(indexed) && !release(1) {
-				return
+			index.add(&address)
+			if index.packed.Len() == fewAddresses && runtime.GOMAXPROCS(0) > 1 {
+				ahead = readAhead(links)
 			}
 		}
-		if !release(len(waiting.blocks)) {
+		if addressesErr != nil && !errors.Is(addressesErr, ErrInterrupted) {
+			yield(JoinedLink{}, addressesErr)
 			return
 		}
-		if err := cmp.Or(linksErr, indexErr); err != nil {
+		if ahead != nil {
+			if !ahead.each(func(row *JoinedLink) bool { return yield(*index.attach(row), nil) }) {
+				return
+			}
+			linksErr = ahead.err
+		} else {
+			var row JoinedLink
+			for row.Link, linksErr = range links {
+				if linksErr != nil {
+					break
+				}
+				if !yield(*index.attach(&row), nil) {
+					return
+				}
+			}
+		}
+		if err := cmp.Or(linksErr, addressesErr); err != nil {
 			yield(JoinedLink{}, err)
 		}
 	}
 }
 
+// fewAddresses are read sooner than another thread can start on the links.
+const fewAddresses = 64
+
+// linksAhead reads links on a goroutine of its own, and passes them on a block
+// at a time. The link dump is the longest part of a listing, so it never waits
+// for the addresses: until they are complete it takes new blocks. After that it
+// only reuses them, so that a slow consumer does not make it hold every link.
+type linksAhead struct {
+	full, empty chan []JoinedLink
+	consuming   atomic.Bool
+	stopped     chan struct{}
+	// err is what ended the links. It is set once full is closed.
+	err error
+}
+
 const (
-	// fewLinks are read sooner than another thread can start on the addresses.
-	fewLinks = 16
-	blockLen = 128
-	// linksPerRelease are read for each block of waiting links that is yielded.
-	linksPerRelease = blockLen / 2
+	// linksPerBlock is large enough that waking the consumer costs little.
+	linksPerBlock            = 256
+	fewestBlocks, mostBlocks = 3, 256
 )
 
-func isClosed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
+func readAhead(links iter.Seq2[Link, error]) *linksAhead {
+	a := &linksAhead{full: make(chan []JoinedLink, mostBlocks), empty: make(chan []JoinedLink, mostBlocks), stopped: make(chan struct{})}
+	go a.produce(links)
+	return a
+}
+
+func (a *linksAhead) produce(links iter.Seq2[Link, error]) {
+	defer close(a.full)
+	block, made := make([]JoinedLink, 0, linksPerBlock), 1
+	for link, err := range links {
+		if err != nil {
+			a.err = err
+			break
+		}
+		block = block[:len(block)+1]
+		block[len(block)-1].Link = link
+		if len(block) < linksPerBlock {
+			continue
+		}
+		a.full <- block
+		if made < fewestBlocks || made < mostBlocks && !a.consuming.Load() {
+			block, made = make([]JoinedLink, 0, linksPerBlock), made+1
+			continue
+		}
+		select {
+		case block = <-a.empty:
+		case <-a.stopped:
+			return
+		}
 	}
+	a.full <- block
 }
 
-// backlog holds the links that wait for the addresses, oldest first.
-type backlog struct {
-	blocks [][]Link
-	spare  []Link
-}
-
-func (b *backlog) add(link *Link) {
-	if b.spare != nil && len(b.blocks) > 0 && len(b.blocks[len(b.blocks)-1]) == blockLen {
-		b.blocks, b.spare = append(b.blocks, b.spare), nil
+// each reports whether visit took every link.
+func (a *linksAhead) each(visit func(*JoinedLink) bool) bool {
+	a.consuming.Store(true)
+	for block := range a.full {
+		for i := range block {
+			if !visit(&block[i]) {
+				return false
+			}
+		}
+		a.empty <- block[:0]
 	}
-	b.blocks = appendToBlocks(b.blocks, *link)
+	return true
 }
 
-// takeBlock returns links that the next add may overwrite.
-func (b *backlog) takeBlock() []Link {
-	block := b.blocks[0]
-	b.blocks[0], b.blocks, b.spare = nil, b.blocks[1:], block[:0]
-	return block
-}
-
-// appendToBlocks grows a list without ever copying much of it, which would
-// double the peak memory of a large listing.
-func appendToBlocks[T Link | packedAddress](blocks [][]T, item T) [][]T {
-	switch {
-	case len(blocks) == 0:
-		blocks = append(blocks, nil)
-	case len(blocks[len(blocks)-1]) == blockLen:
-		blocks = append(blocks, make([]T, 0, blockLen))
+// stop returns when the goroutine has left the stream of links.
+func (a *linksAhead) stop() {
+	if a == nil {
+		return
 	}
-	last := &blocks[len(blocks)-1]
-	*last = append(*last, item)
-	return blocks
+	a.consuming.Store(true)
+	close(a.stopped)
+	for range a.full {
+		continue
+	}
 }

@@ -2,6 +2,7 @@ package core
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -9,8 +10,11 @@ import (
 	"math"
 	"net/netip"
 	"reflect"
+	"runtime"
 	"slices"
 	"strconv"
+	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 
@@ -72,7 +76,8 @@ func TestJoinEqualsTheQuadraticLoop(t *testing.T) {
 		for _, link := range links {
 			joined := Interface{link, []Address{}}
 			for _, address := range addresses {
-				if address.LinkName = link.Name; address.LinkIndex == link.Index {
+				address.LinkName = link.Name
+				if address.LinkIndex == link.Index {
 					joined.Addresses = append(joined.Addresses, address)
 				}
 			}
@@ -100,40 +105,97 @@ func TestCollectedInterfacesShareNoAddress(t *testing.T) {
 	}
 }
 
-func TestJoinCatchesUpLittleByLittle(t *testing.T) {
+// setLeaves calls visit once for each field inside v, with only that one changed.
+func setLeaves(v reflect.Value, visit func()) {
+	before := reflect.New(v.Type()).Elem()
+	before.Set(v)
+	defer v.Set(before)
+	switch v.Interface().(type) {
+	case netip.Addr:
+		v.Set(reflect.ValueOf(netip.MustParseAddr("2001:db8::7")))
+	case netip.Prefix:
+		v.Set(reflect.ValueOf(netip.MustParsePrefix("::ffff:1.2.3.4/100")))
+	default:
+		switch {
+		case v.Kind() == reflect.Struct:
+			v.FieldByName("Valid").SetBool(true)
+		case v.Kind() == reflect.Pointer:
+			v.Set(reflect.New(v.Type().Elem()))
+		case v.Kind() == reflect.String:
+			v.SetString("text")
+		default:
+			v.SetUint(1 << (v.Type().Bits() - 1))
+		}
+	}
+	visit()
+}
+
+func TestJoinKeepsEveryFieldOfAnAddress(t *testing.T) {
+	want := Address{LinkIndex: 1, Prefix: netip.MustParsePrefix("192.0.2.1/24")}
+	for field, value := range reflect.ValueOf(&want).Elem().Fields() {
+		if field.Name == "LinkIndex" || field.Name == "LinkName" {
+			continue
+		}
+		setLeaves(value, func() {
+			got, err := joinAll(stream([]Link{{Index: 1}}, nil), stream([]Address{want}, nil))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got[0].Addresses[0] != want {
+				t.Errorf("%s: got %+v, want %+v", field.Name, got[0].Addresses[0], want)
+			}
+		})
+	}
+}
+
+func TestJoinReadsLinksWhileAddressesComeButNotFarAheadOfItsConsumer(t *testing.T) {
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(2))
 	synctest.Test(t, func(t *testing.T) {
-		const total, late = 3000, 1000
-		read, yielded, longestBurst := 0, 0, 0
-		addressesMayEnd := make(chan struct{})
+		const total, early = 20000, 3000
+		var read atomic.Int32
+		addressesEnded, linksLeft := make(chan struct{}), false
 		links := func(yield func(Link, error) bool) {
-			for read < total {
-				if read++; read == late {
-					close(addressesMayEnd)
-					synctest.Wait()
+			defer func() { linksLeft = true }()
+			for index := 1; index <= total && yield(Link{Index: index}, nil); index++ {
+				if read.Add(1) == early {
+					<-addressesEnded
 				}
-				before := yielded
-				if !yield(Link{Index: read}, nil) {
-					return
-				}
-				longestBurst = max(longestBurst, yielded-before)
-			}
-			if yielded != total {
-				t.Errorf("%d links still wait at the end", total-yielded)
 			}
 		}
-		addresses := func(context.Context) iter.Seq2[Address, error] {
-			<-addressesMayEnd
-			return stream([]Address{}, nil)
-		}
-		for link, err := range Join(t.Context(), links, addresses) {
-			if yielded++; err != nil || link.Index != yielded {
-				t.Fatalf("row %d is link %d, %v", yielded, link.Index, err)
+		addresses := func(yield func(Address, error) bool) {
+			stream(make([]Address, fewAddresses), nil)(yield)
+			synctest.Wait()
+			if got := read.Load(); got != early {
+				t.Errorf("got %d links while the addresses were read, want %d", got, early)
 			}
 		}
-		if yielded != total || longestBurst > blockLen {
-			t.Errorf("%d rows, %d of them at once", yielded, longestBurst)
+		for range join(links, addresses) {
+			close(addressesEnded)
+			synctest.Wait()
+			if got, most := read.Load(), int32(early+linksPerBlock); got > most {
+				t.Errorf("got %d links ahead of a consumer that waits, want at most %d", got, most)
+			}
+			break
+		}
+		if !linksLeft {
+			t.Error("the stream of links outlived the join")
 		}
 	})
+}
+
+func TestAJoinedLinkEncodesItsAddresses(t *testing.T) {
+	addresses := []Address{{LinkIndex: 1, Prefix: netip.MustParsePrefix("192.0.2.1/24")}}
+	encoded := ""
+	for link := range join(stream([]Link{{Index: 1}}, nil), stream(addresses, nil)) {
+		text, err := json.Marshal(link)
+		if err != nil {
+			t.Fatal(err)
+		}
+		encoded += string(text)
+	}
+	if want := `"prefix":"192.0.2.1/24"`; !strings.Contains(encoded, want) {
+		t.Errorf("got %s, want it to have %s", encoded, want)
+	}
 }
 
 func TestJoinErrors(t *testing.T) {

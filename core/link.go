@@ -10,8 +10,10 @@ type Link struct {
 	State LinkState `json:"state"`
 	Type  LinkType  `json:"type"`
 	// Dormant is set when a program, not the driver, declares the link up.
-	Dormant bool   `json:"dormant_mode,omitzero"`
-	MTU     uint32 `json:"mtu"`
+	Dormant bool `json:"dormant_mode,omitzero"`
+	// OtherMode is Linux's number of a mode that is neither the default nor dormant.
+	OtherMode uint8  `json:"other_mode,omitzero"`
+	MTU       uint32 `json:"mtu"`
 	// Kind is the sort of virtual link, such as "veth", "vlan" or "bridge".
 	Kind     string   `json:"kind,omitzero"`
 	Alias    string   `json:"alias,omitzero"` // the operator's description
@@ -47,12 +49,19 @@ type Link struct {
 	// is attached. XDPProgram is its ID, unless there are several.
 	XDPProgram uint32 `json:"xdp_program,omitzero"`
 	XDPMode    string `json:"xdp_mode,omitzero"`
+	// XDPPrograms has each attached program.
+	XDPPrograms []XDPProgram `json:"xdp_programs,omitzero"`
 
 	// VirtualFunctions counts SR-IOV functions; see [WithVirtualFunctions].
-	VirtualFunctions uint32 `json:"virtual_functions,omitzero"`
+	// Functions has each of them, and is empty but not nil for a card that has
+	// none enabled. A link that only stands for a card's port, such as a
+	// switchdev representor, has the card's count and FunctionsUnlisted.
+	Functions        []VirtualFunction `json:"functions,omitzero"`
+	VirtualFunctions uint32            `json:"virtual_functions,omitzero"`
 	// ProtoDownReasons has a bit for each reason to hold the port down.
-	ProtoDownReasons uint32 `json:"proto_down_reasons,omitzero"`
-	ProtoDown        bool   `json:"proto_down,omitzero"`
+	ProtoDownReasons  uint32 `json:"proto_down_reasons,omitzero"`
+	ProtoDown         bool   `json:"proto_down,omitzero"`
+	FunctionsUnlisted bool   `json:"functions_unlisted,omitzero"`
 	// ParentDown is set when the parent is in this namespace and switched off.
 	ParentDown bool `json:"parent_down,omitzero"`
 

@@ -5,38 +5,39 @@ type LinkFlags uint64
 
 // The link flags.
 const (
-	LinkUp              LinkFlags = 1 << 0 // switched on by the administrator
-	LinkBroadcast       LinkFlags = 1 << 1
-	LinkDebug           LinkFlags = 1 << 2
-	LinkLoopback        LinkFlags = 1 << 3
-	LinkPointToPoint    LinkFlags = 1 << 4
-	LinkNoTrailers      LinkFlags = 1 << 5
-	LinkRunning         LinkFlags = 1 << 6
-	LinkNoARP           LinkFlags = 1 << 7
-	LinkPromiscuous     LinkFlags = 1 << 8
-	LinkAllMulticast    LinkFlags = 1 << 9
-	LinkMaster          LinkFlags = 1 << 10
-	LinkSlave           LinkFlags = 1 << 11
-	LinkMulticast       LinkFlags = 1 << 12
-	LinkPortSelect      LinkFlags = 1 << 13
-	LinkAutoMedia       LinkFlags = 1 << 14
-	LinkDynamic         LinkFlags = 1 << 15
-	LinkLowerUp         LinkFlags = 1 << 16 // has a carrier
-	LinkDormant         LinkFlags = 1 << 17
-	LinkEcho            LinkFlags = 1 << 18
-	LinkSimplex         LinkFlags = 1 << 32
-	LinkOutputActive    LinkFlags = 1 << 33
-	LinkDriver0         LinkFlags = 1 << 34 // the meaning of these three is the driver's
-	LinkDriver1         LinkFlags = 1 << 35
-	LinkDriver2         LinkFlags = 1 << 36
-	LinkStayPromiscuous LinkFlags = 1 << 37
-	LinkMonitor         LinkFlags = 1 << 38
-	LinkStaticARP       LinkFlags = 1 << 39
-	LinkStickyARP       LinkFlags = 1 << 40
-	LinkUnconfigurable  LinkFlags = 1 << 41
-	LinkEpoch           LinkFlags = 1 << 42 // how the driver enters FreeBSD's network epoch
-	LinkDying           LinkFlags = 1 << 43
-	LinkRenaming        LinkFlags = 1 << 44
+	LinkUp               LinkFlags = 1 << 0 // switched on by the administrator
+	LinkBroadcast        LinkFlags = 1 << 1
+	LinkDebug            LinkFlags = 1 << 2
+	LinkLoopback         LinkFlags = 1 << 3
+	LinkPointToPoint     LinkFlags = 1 << 4
+	LinkNoTrailers       LinkFlags = 1 << 5
+	LinkRunning          LinkFlags = 1 << 6
+	LinkNoARP            LinkFlags = 1 << 7
+	LinkPromiscuous      LinkFlags = 1 << 8
+	LinkAllMulticast     LinkFlags = 1 << 9
+	LinkMaster           LinkFlags = 1 << 10
+	LinkSlave            LinkFlags = 1 << 11
+	LinkMulticast        LinkFlags = 1 << 12
+	LinkPortSelect       LinkFlags = 1 << 13
+	LinkAutoMedia        LinkFlags = 1 << 14
+	LinkDynamic          LinkFlags = 1 << 15
+	LinkLowerUp          LinkFlags = 1 << 16 // has a carrier
+	LinkDormant          LinkFlags = 1 << 17
+	LinkEcho             LinkFlags = 1 << 18
+	LinkSimplex          LinkFlags = 1 << 32
+	LinkOutputActive     LinkFlags = 1 << 33
+	LinkDriver0          LinkFlags = 1 << 34 // the meaning of these three is the driver's
+	LinkDriver1          LinkFlags = 1 << 35
+	LinkDriver2          LinkFlags = 1 << 36
+	LinkStayPromiscuous  LinkFlags = 1 << 37
+	LinkMonitor          LinkFlags = 1 << 38
+	LinkStaticARP        LinkFlags = 1 << 39
+	LinkStickyARP        LinkFlags = 1 << 40
+	LinkUnconfigurable   LinkFlags = 1 << 41
+	LinkEpoch            LinkFlags = 1 << 42 // how the driver enters FreeBSD's network epoch
+	LinkDying            LinkFlags = 1 << 43
+	LinkRenaming         LinkFlags = 1 << 44
+	LinkStayAllMulticast LinkFlags = 1 << 45
 )
 
 var linkFlagsWords = words[LinkFlags]{
@@ -50,7 +51,7 @@ var linkFlagsWords = words[LinkFlags]{
 	{LinkDriver1, "link1"}, {LinkDriver2, "link2"}, {LinkStayPromiscuous, "ppromisc"},
 	{LinkMonitor, "monitor"}, {LinkStaticARP, "staticarp"}, {LinkStickyARP, "stickyarp"},
 	{LinkUnconfigurable, "cantconfig"}, {LinkEpoch, "epoch"}, {LinkDying, "dying"},
-	{LinkRenaming, "renaming"},
+	{LinkRenaming, "renaming"}, {LinkStayAllMulticast, "pallmulti"},
 }
 
 func (f LinkFlags) String() string { return linkFlagsWords.joinBits(f) }

@@ -24,12 +24,19 @@ const (
 	WithIPv6Stats
 	// WithNamespaceNames is [Link.ParentNamespace].
 	WithNamespaceNames
-	// WithVirtualFunctions is [Link.VirtualFunctions].
+	// WithVirtualFunctions is [Link.VirtualFunctions] and [Link.Functions].
 	WithVirtualFunctions
 	// WithListOrder is [Address.ListOrder].
 	WithListOrder
 	// WithBridgeVLANs is [LinkDetails.VLANs]. It needs [WithDetails] too.
 	WithBridgeVLANs
+	// WithXDPInfo is [XDPProgram.Info], which Linux tells only to an administrator.
+	WithXDPInfo
+	// WithAliases is [Link.Alias] and [Link.PermanentAddr], which cost extra on FreeBSD.
+	WithAliases
+	// WithParents is a VLAN's parent on FreeBSD, where netlink tells it without
+	// a request for each link.
+	WithParents
 )
 
 // firstParts is every part of the first release.
@@ -38,5 +45,6 @@ const firstParts = WithBridgeVLANs - 1
 var linkPartsWords = words[LinkParts]{
 	{WithStats, "stats"}, {WithDetails, "details"}, {WithBriefDetails, "brief_details"}, {WithTransceiver, "transceiver"},
 	{WithIPv6Stats, "ipv6_stats"}, {WithNamespaceNames, "namespace_names"}, {WithVirtualFunctions, "virtual_functions"},
-	{WithListOrder, "list_order"}, {WithBridgeVLANs, "bridge_vlans"},
+	{WithListOrder, "list_order"}, {WithBridgeVLANs, "bridge_vlans"}, {WithXDPInfo, "xdp_info"},
+	{WithAliases, "aliases"}, {WithParents, "parents"},
 }

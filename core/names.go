@@ -7,6 +7,8 @@ import (
 	"iter"
 	"strconv"
 	"sync"
+
+	"github.com/ifkit/ifkit/internal/blocks"
 )
 
 // LinkRef is what [Names] keeps of a link: the part that rows about other
@@ -21,6 +23,8 @@ type LinkRef struct {
 
 // NameSource is how [Names] asks a kernel. Any function may be nil. ByIndex and
 // ByName report a link that does not exist with fs.ErrNotExist.
+//
+// It is exported for ifkit's own packages. Use Host.NewNames.
 type NameSource struct {
 	All     func(ctx context.Context) iter.Seq2[LinkRef, error]
 	ByIndex func(ctx context.Context, index int) (LinkRef, error)
@@ -32,19 +36,21 @@ type NameSource struct {
 // Names maps link indexes to names and back in constant time. It fetches what
 // it lacks, a few links one by one and many with one dump, and remembers that a
 // link does not exist. It never notices a change by itself: keep one for one
-// task, or keep it current with Put and Delete.
+// task, or keep it current with PutLink and Delete.
 //
 // It is safe for concurrent use. The zero value holds only what it is given.
 type Names struct {
 	source NameSource
 
 	mu      sync.Mutex
-	byIndex map[int]LinkRef
+	byIndex blocks.Index[LinkRef]
 	// byName is built on first use, as most listings never need it.
-	byName  map[string]int
-	missing map[linkKey]error
-	lookups int
-	filled  bool
+	byName map[string]int
+	// altNames has the alternative names that are known, by index.
+	altNames map[int][]string
+	missing  map[linkKey]error
+	lookups  int
+	filled   bool
 }
 
 // linkKey is an index or a name.
@@ -70,61 +76,99 @@ func (n *Names) ByName(ctx context.Context, name string) (LinkRef, error) {
 // Cached returns the link with the index if no request is needed for that.
 func (n *Names) Cached(index int) (LinkRef, bool) {
 	n.mu.Lock()
-	ref, ok := n.byIndex[index]
-	n.mu.Unlock()
-	return ref, ok
+	defer n.mu.Unlock()
+	return n.at(index)
 }
 
 // Put records a new or changed link.
 func (n *Names) Put(ref LinkRef) {
 	n.mu.Lock()
-	n.put(ref)
+	n.put(&ref)
 	n.mu.Unlock()
+}
+
+// PutLink is Put that records the link's alternative names too, in place of
+// those that it had.
+func (n *Names) PutLink(l *Link) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	n.forgetAltNames(l.Index)
+	n.put(new(l.Ref()))
+	for _, name := range l.AltNames {
+		n.putAltName(l.Index, name)
+	}
 }
 
 // Delete forgets a link.
 func (n *Names) Delete(index int) {
 	n.mu.Lock()
-	n.forgetName(index)
-	delete(n.byIndex, index)
-	n.mu.Unlock()
+	defer n.mu.Unlock()
+	n.forgetAltNames(index)
+	if old := n.byIndex.Get(index); old != nil {
+		n.forgetName(index, old.Name)
+		n.byIndex.Delete(index)
+	}
 }
 
-func (n *Names) put(ref LinkRef) {
-	if n.byIndex == nil {
-		n.byIndex = map[int]LinkRef{}
-	}
+func (n *Names) put(ref *LinkRef) {
+	stored := n.byIndex.Put(ref.Index)
 	if n.byName != nil {
-		n.forgetName(ref.Index)
+		n.forgetName(ref.Index, stored.Name)
 		n.byName[ref.Name] = ref.Index
 	}
 	if len(n.missing) > 0 {
 		delete(n.missing, linkKey{index: ref.Index})
 		delete(n.missing, linkKey{name: ref.Name})
 	}
-	n.byIndex[ref.Index] = ref
+	*stored = *ref
+}
+
+func (n *Names) putAltName(index int, name string) {
+	if n.altNames == nil {
+		n.altNames = map[int][]string{}
+	}
+	n.altNames[index] = append(n.altNames[index], name)
+	n.indexNames()
+	n.byName[name] = index
+	delete(n.missing, linkKey{name: name})
+}
+
+func (n *Names) forgetAltNames(index int) {
+	for _, name := range n.altNames[index] {
+		n.forgetName(index, name)
+	}
+	delete(n.altNames, index)
 }
 
 // forgetName leaves a name alone once another link has taken it.
-func (n *Names) forgetName(index int) {
-	if old, ok := n.byIndex[index]; ok && n.byName[old.Name] == index {
-		delete(n.byName, old.Name)
+func (n *Names) forgetName(index int, name string) {
+	if n.byName[name] == index {
+		delete(n.byName, name)
 	}
 }
 
-func (n *Names) cached(key linkKey) (LinkRef, bool) {
-	index := key.index
-	if key.name != "" {
-		if n.byName == nil {
-			n.byName = make(map[string]int, len(n.byIndex))
-			for _, ref := range n.byIndex {
-				n.byName[ref.Name] = ref.Index
-			}
+func (n *Names) indexNames() {
+	if n.byName == nil {
+		n.byName = make(map[string]int, n.byIndex.Len())
+		for ref := range n.byIndex.Values() {
+			n.byName[ref.Name] = ref.Index
 		}
-		index = n.byName[key.name]
 	}
-	ref, ok := n.byIndex[index]
-	return ref, ok
+}
+
+func (n *Names) at(index int) (LinkRef, bool) {
+	if ref := n.byIndex.Get(index); ref != nil {
+		return *ref, true
+	}
+	return LinkRef{}, false
+}
+
+func (n *Names) cached(key linkKey) (LinkRef, bool) {
+	if key.name == "" {
+		return n.at(key.index)
+	}
+	n.indexNames()
+	return n.at(n.byName[key.name])
 }
 
 func (n *Names) lookup(ctx context.Context, key linkKey) (LinkRef, error) {
@@ -178,9 +222,9 @@ func (n *Names) fetch(ctx context.Context, key linkKey) (LinkRef, error) {
 	if err != nil {
 		return LinkRef{}, err
 	}
-	n.put(ref)
-	if key.name != "" {
-		n.byName[key.name] = ref.Index
+	n.put(&ref)
+	if key.name != "" && key.name != ref.Name {
+		n.putAltName(ref.Index, key.name)
 	}
 	return ref, nil
 }
@@ -193,7 +237,7 @@ func (n *Names) fill(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		n.put(ref)
+		n.put(&ref)
 	}
 	n.filled = true
 	return nil

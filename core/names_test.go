@@ -157,3 +157,22 @@ func TestNamesFollowsRenamesAndReusedIndexes(t *testing.T) {
 		}
 	})
 }
+
+func TestPutLinkKeepsAlternativeNamesCurrent(t *testing.T) {
+	var names Names
+	check := func(name string, want int) {
+		t.Helper()
+		if got, _ := names.ByName(t.Context(), name); got.Index != want {
+			t.Errorf("%s: got link %d, want %d", name, got.Index, want)
+		}
+	}
+	names.PutLink(&Link{Index: 2, Name: "e0", AltNames: []string{"uplink", "wan"}})
+	check("uplink", 2)
+	names.PutLink(&Link{Index: 3, Name: "e1", AltNames: []string{"wan"}})
+	names.PutLink(&Link{Index: 2, Name: "e0"})
+	check("uplink", 0)
+	check("wan", 3)
+	names.Delete(3)
+	names.PutLink(&Link{Index: 3, Name: "e2"})
+	check("wan", 0)
+}

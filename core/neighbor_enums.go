@@ -42,6 +42,7 @@ const (
 	NeighborOffloaded         NeighborFlags = 1 << 5
 	NeighborRouter            NeighborFlags = 1 << 7
 	NeighborManaged           NeighborFlags = 1 << 8  // the kernel keeps it resolved
+	NeighborExternallyValid   NeighborFlags = 1 << 10 // a daemon vouches for it, so the kernel never drops it
 	NeighborStatic            NeighborFlags = 1 << 30 // set by hand, though it may expire
 	NeighborOwn               NeighborFlags = 1 << 31 // one of the host's own addresses
 )
@@ -49,7 +50,7 @@ const (
 var neighborFlagsWords = words[NeighborFlags]{
 	{NeighborProxy, "proxy"}, {NeighborExternallyLearned, "extern_learn"},
 	{NeighborOffloaded, "offload"}, {NeighborRouter, "router"}, {NeighborManaged, "managed"},
-	{NeighborStatic, "static"}, {NeighborOwn, "own"},
+	{NeighborExternallyValid, "extern_valid"}, {NeighborStatic, "static"}, {NeighborOwn, "own"},
 }
 
 func (f NeighborFlags) String() string { return neighborFlagsWords.joinBits(f) }

@@ -23,13 +23,19 @@ func IsPlain[S string | []byte](s S) bool {
 }
 
 // AppendText appends s for a terminal or a line of text.
-func AppendText(b []byte, s string) []byte {
+func AppendText(b []byte, s string) []byte { return appendText(b, s, true) }
+
+// AppendTerminal appends s for a classic tool's output on a terminal. Nothing
+// decodes that, so backslashes and line separators stay as the real tool has them.
+func AppendTerminal(b []byte, s string) []byte { return appendText(b, s, false) }
+
+func appendText(b []byte, s string, reversible bool) []byte {
 	if IsPlain(s) {
 		return append(b, s...)
 	}
 	for len(s) > 0 {
 		r, size := utf8.DecodeRuneInString(s)
-		if needsEscape(s, r, size) || isActive(r) {
+		if r == utf8.RuneError && size == 1 || ControlsTerminal(r) || reversible && (isActive(r) || startsWithEscape(s)) {
 			for i := range size {
 				b = appendByte(b, s[i])
 			}
@@ -43,29 +49,6 @@ func AppendText(b []byte, s string) []byte {
 
 // Text returns what AppendText appends.
 func Text(s string) string { return string(AppendText(nil, s)) }
-
-// AppendJSON appends s as a JSON string that is safe on a terminal too.
-func AppendJSON(b []byte, s string) []byte {
-	b = append(b, '"')
-	if IsPlain(s) {
-		return append(append(b, s...), '"')
-	}
-	for len(s) > 0 {
-		r, size := utf8.DecodeRuneInString(s)
-		switch {
-		case needsEscape(s, r, size):
-			b = appendByte(append(b, '\\'), s[0])
-		case r == '"' || r == '\\':
-			b = append(b, '\\', s[0])
-		case isActive(r):
-			b = append(b, '\\', 'u', hexDigits[r>>12], hexDigits[r>>8&0xf], hexDigits[r>>4&0xf], hexDigits[r&0xf])
-		default:
-			b = append(b, s[:size]...)
-		}
-		s = s[size:]
-	}
-	return append(b, '"')
-}
 
 // AppendCSV appends s as a CSV field that no spreadsheet takes for a formula.
 func AppendCSV(b []byte, s string) []byte {
@@ -116,18 +99,20 @@ func leadingEscape(s string) (byte, bool) {
 	return byte(high<<4 | low), high >= 0 && low >= 0
 }
 
-// needsEscape reports whether s starts with a byte that is not UTF-8, or with a
-// backslash that Decode would take for an escape.
-func needsEscape(s string, first rune, size int) bool {
-	_, ambiguous := leadingEscape(s)
-	return ambiguous || first == utf8.RuneError && size == 1
+// startsWithEscape reports whether Decode would take the start of s for an escape.
+func startsWithEscape(s string) bool {
+	_, ok := leadingEscape(s)
+	return ok
 }
 
-// isActive reports whether r controls a terminal, the direction of text or a
-// line's end. All such characters are below U+10000.
-func isActive(r rune) bool {
-	return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' || r >= utf8.RuneSelf && unicode.Is(unicode.Bidi_Control, r)
+// ControlsTerminal reports whether r controls a terminal or the direction of
+// text. All such characters are below U+10000.
+func ControlsTerminal(r rune) bool {
+	return unicode.IsControl(r) || r >= utf8.RuneSelf && unicode.Is(unicode.Bidi_Control, r)
 }
+
+// isActive adds the characters that end a line for some readers.
+func isActive(r rune) bool { return ControlsTerminal(r) || r == '\u2028' || r == '\u2029' }
 
 func appendByte(b []byte, c byte) []byte {
 	return append(b, '\\', 'x', hexDigits[c>>4], hexDigits[c&0xf])

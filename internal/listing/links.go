@@ -4,9 +4,12 @@ import (
 	"cmp"
 	"context"
 	"iter"
+	"sync/atomic"
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
+	"github.com/ifkit/ifkit/internal/blocks"
+	"github.com/ifkit/ifkit/internal/hint"
 )
 
 // Links lists links. A link whose parent or master comes later in the dump is
@@ -14,37 +17,52 @@ import (
 func Links(ctx context.Context, b backend.Backend, filter core.LinkFilter) iter.Seq2[core.Link, error] {
 	return func(yield func(core.Link, error) bool) {
 		names := newNamer(b)
-		var held linkQueue
+		var held blocks.Queue[core.Link]
+		pass := func(link *core.Link) bool {
+			if err := names.nameRelatives(ctx, link); err != nil {
+				yield(core.Link{}, err)
+				return false
+			}
+			return yield(*link, nil)
+		}
 		release := func(all bool) bool {
-			for link := held.first(); link != nil && (all || names.knowsRelatives(link)); link = held.first() {
-				if err := names.nameRelatives(ctx, link); err != nil {
-					yield(core.Link{}, err)
+			for held.Len() > 0 && (all || names.knowsRelatives(held.At(0))) {
+				if !pass(held.At(0)) {
 					return false
 				}
-				if !yield(*link, nil) {
-					return false
-				}
-				held.dropFirst()
+				held.DropFirst()
 			}
 			return true
 		}
-		for link, err := range b.Links(ctx, filter) {
+		var link core.Link // outside the loop, as it escapes through pass
+		var err error
+		for link, err = range b.Links(ctx, filter) {
 			if err != nil {
 				if release(true) {
 					yield(core.Link{}, err)
 				}
 				return
 			}
-			names.names.Put(link.Ref())
-			if filter.Match(&link) {
-				held.add(&link)
+			names.learn(&link)
+			if held.Len() > 0 && !release(false) {
+				return
 			}
-			if !release(false) {
+			switch {
+			case !filter.Match(&link):
+			case held.Len() > 0 || !names.knowsRelatives(&link):
+				held.Add(&link)
+			case !pass(&link):
 				return
 			}
 		}
 		release(true)
 	}
+}
+
+// learn keeps the link at hand, as it is often the relative of one that waits.
+func (n *namer) learn(l *core.Link) {
+	n.last = l.Ref()
+	n.names.Put(n.last)
 }
 
 // localParent is the index of the link's parent in its own namespace, or 0.
@@ -81,48 +99,19 @@ func (n *namer) nameRelatives(ctx context.Context, l *core.Link) error {
 	return n.name(ctx, l.Master, &l.MasterName)
 }
 
-// linkQueue is first in, first out. It grows by blocks, since a bridge made
-// last holds back every link, and one growing slice would double the memory.
-type linkQueue struct {
-	blocks [][]core.Link
-	head   int
-}
-
-func (q *linkQueue) add(l *core.Link) {
-	const blockLen = 128
-	switch {
-	case len(q.blocks) == 0:
-		q.blocks = append(q.blocks, nil)
-	case len(q.blocks[len(q.blocks)-1]) == blockLen:
-		q.blocks = append(q.blocks, make([]core.Link, 0, blockLen))
-	}
-	last := &q.blocks[len(q.blocks)-1]
-	*last = append(*last, *l)
-}
-
-func (q *linkQueue) first() *core.Link {
-	if len(q.blocks) == 0 || q.head == len(q.blocks[0]) {
-		return nil
-	}
-	return &q.blocks[0][q.head]
-}
-
-func (q *linkQueue) dropFirst() {
-	if q.head++; q.head < len(q.blocks[0]) {
-		return
-	}
-	q.head = 0
-	if len(q.blocks) == 1 {
-		q.blocks[0] = q.blocks[0][:0]
-	} else {
-		q.blocks[0], q.blocks = nil, q.blocks[1:]
-	}
-}
-
 // JoinedLinks lists links with their addresses.
 func JoinedLinks(ctx context.Context, b backend.Backend, links core.LinkFilter, addresses core.AddressFilter) iter.Seq2[core.JoinedLink, error] {
 	return func(yield func(core.JoinedLink, error) bool) {
-		linkRows, addresses := Links(ctx, b, links), addresses
+		// While the addresses are read, links can only be read on the second core.
+		var addressesDone atomic.Bool
+		addresses := addresses
+		linkRows := func(yield func(core.Link, error) bool) {
+			if addressesDone.Load() {
+				Links(ctx, b, links)(yield)
+			} else {
+				Links(hint.WithoutReadAhead(ctx), b, links)(yield)
+			}
+		}
 		if links.Index != 0 {
 			addresses.LinkIndex = cmp.Or(addresses.LinkIndex, links.Index)
 		} else if links.Name != "" {
@@ -138,9 +127,12 @@ func JoinedLinks(ctx context.Context, b backend.Backend, links core.LinkFilter, 
 			linkRows = func(yield func(core.Link, error) bool) { yield(link, nil) }
 		}
 		core.Join(ctx, linkRows, func(ctx context.Context) iter.Seq2[core.Address, error] {
-			return refine(b, b.Addresses(ctx, addresses), func(_ *namer, a *core.Address) (bool, error) {
-				return addresses.Match(a), nil
-			})
+			return func(yield func(core.Address, error) bool) {
+				defer addressesDone.Store(true)
+				b.Addresses(hint.WithoutReadAhead(ctx), addresses)(func(a core.Address, err error) bool {
+					return err == nil && !addresses.Match(&a) || yield(a, err)
+				})
+			}
 		})(yield)
 	}
 }

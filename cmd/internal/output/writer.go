@@ -9,12 +9,11 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"golang.org/x/term"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/escape"
 )
 
 // flushSize fills a pipe's default capacity.
@@ -110,21 +109,7 @@ func (w *Writer) Name(s string) {
 
 // AppendEscaped appends s with \xNN for each byte that is not UTF-8, or is part
 // of a character that controls a terminal or the direction of text.
-func AppendEscaped(b []byte, s string) []byte {
-	const digits = "0123456789abcdef"
-	for len(s) > 0 {
-		r, size := utf8.DecodeRuneInString(s)
-		if r == utf8.RuneError && size == 1 || unicode.IsControl(r) || r >= utf8.RuneSelf && unicode.Is(unicode.Bidi_Control, r) {
-			for i := range size {
-				b = append(b, '\\', 'x', digits[s[i]>>4], digits[s[i]&0xf])
-			}
-		} else {
-			b = append(b, s[:size]...)
-		}
-		s = s[size:]
-	}
-	return b
-}
+func AppendEscaped(b []byte, s string) []byte { return escape.AppendTerminal(b, s) }
 
 // Warn writes a diagnostic to stderr, after the output so far.
 func (w *Writer) Warn(stderr io.Writer, message string) {
