@@ -121,7 +121,7 @@ func (e *Env) hostToChange(changes []core.Change) (*ifkit.Host, error) {
 		}
 	}
 	host, err := e.Host()
-	if err == nil {
+	if err == nil && !e.changed {
 		e.changed = true
 	}
 	return host, err

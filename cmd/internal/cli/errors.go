@@ -27,13 +27,22 @@ func Exitf(status int, format string, args ...any) error {
 
 // NotNativeError is a command line that ifkit does not fully understand. It is
 // refused, or handed to the system's own tool.
-type NotNativeError struct{ Word string }
+type NotNativeError struct {
+	Word string
+	// Command is where the word stood, such as "ip link set", if that is known.
+	Command string
+}
 
-func (e *NotNativeError) Error() string { return fmt.Sprintf("%q is not supported", e.Word) }
+func (e *NotNativeError) Error() string {
+	if e.Command == "" {
+		return fmt.Sprintf("%q is not supported", e.Word)
+	}
+	return fmt.Sprintf("%q is not supported in %q", e.Word, e.Command)
+}
 
 // NotNative names the word that is not understood. Return it, wrapped or not,
 // before the first change or output.
-func NotNative(word string) error { return &NotNativeError{word} }
+func NotNative(word string) error { return &NotNativeError{Word: word} }
 
 // SyntaxError is a command line that the real tool rejects, as far as ifkit
 // knows. The system's tool may know better, so it is handed over if it can be.

@@ -84,6 +84,9 @@ func (e *Env) CanAsk() bool { return e.standIn != nil }
 // CanHandOver reports whether the whole command can still go to the system's tool.
 func (e *Env) CanHandOver() bool { return e.CanAsk() && e.Untouched() }
 
+// Commit gives up the hand-over, for a command that is about to make changes.
+func (e *Env) Commit() { e.changed = true }
+
 // Abandoned reports that the command will be handed over, so further work is wasted.
 func (e *Env) Abandoned() bool { return e.CanAsk() && e.standIn.abandoned }
 
@@ -169,6 +172,9 @@ func (e *Env) StartRow() Row {
 func (e *Env) NeedsAsking(row Row) bool {
 	return e.standIn != nil && e.omissions > row.omissions && !e.standIn.abandoned && e.standIn.writes == row.writes
 }
+
+// RowText is what has been written of a row that NeedsAsking.
+func (e *Env) RowText(row Row) []byte { return e.Out.Buf[row.mark:] }
 
 // ReplaceRow puts text in place of a row that NeedsAsking, and forgets its omissions.
 func (e *Env) ReplaceRow(row Row, text []byte) {

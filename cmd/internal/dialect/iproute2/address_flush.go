@@ -30,6 +30,8 @@ func parseFlushAddresses(a *args) (plan, error) {
 		a.fail(cli.NotNative("type"))
 	case sel.up:
 		a.fail(cli.NotNative("up"))
+	case sel.down:
+		a.fail(cli.NotNative("down"))
 	}
 	return a.done(plan{run: func(s *session) error { return s.flushAddresses(*sel) }})
 }
@@ -40,9 +42,10 @@ func (s *session) flushAddresses(sel selector) error {
 		if err != nil {
 			return err
 		}
-		if sel.addresses.LinkIndex = link.Index; link.Index == 0 {
+		if link.Index == 0 {
 			return noSuchDevice(name)
 		}
+		sel.addresses.LinkIndex = link.Index
 	}
 	sel.addresses.With = core.WithDetails
 	// A second round would take the secondaries that the first has promoted.

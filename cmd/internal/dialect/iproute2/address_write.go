@@ -46,7 +46,8 @@ func parseAddressWords(a *args) *addressWords {
 		case a.is("dev"):
 			w.device = core.Some(a.next())
 		case a.is("label"):
-			if w.address.Label = a.next(); a.last == "" {
+			w.address.Label = a.next()
+			if a.last == "" {
 				a.notNative()
 			}
 		case a.like("metric", "priority", "preference"):
@@ -56,8 +57,11 @@ func parseAddressWords(a *args) *addressWords {
 		case a.like("preferred_lft"):
 			takeLifetime(a, "preferred_lft", &w.preferred)
 		case w.takeFlag(a):
+		case a.since(604) && a.is("proto"):
+			a.notNative()
 		default:
-			if a.is("local"); a.like("help") {
+			a.is("local")
+			if a.like("help") {
 				a.notNative()
 			}
 			repeated := w.local.IsValid()
@@ -69,6 +73,9 @@ func parseAddressWords(a *args) *addressWords {
 		a.fail(failf(statusFailed, "Not enough information: \"dev\" argument is required.\n"))
 	} else if !w.local.IsValid() {
 		a.notNative()
+	}
+	if label := w.address.Label; !a.since(517) && label != "" && label != w.device.Value && !strings.HasPrefix(label, w.device.Value+":") {
+		a.fail(failf(statusFailed, "\"label\" (%s) must match \"dev\" (%s) or be prefixed by \"dev\" with a colon.\n", label, w.device.Value))
 	}
 	w.address.Prefix, w.address.Peer = w.local.Prefix, w.peer.Addr()
 	if w.peer.Bits() > 0 {
@@ -130,7 +137,8 @@ func (w *addressWords) takeFlag(a *args) bool {
 // resolve finds the link, and then makes the checks that ip makes after that.
 func (w *addressWords) resolve(s *session) (address core.Address, err error) {
 	address = w.address
-	if address.LinkIndex, err = s.linkIndex(w.device.Value); err != nil {
+	address.LinkIndex, err = s.linkIndex(w.device.Value)
+	if err != nil {
 		return address, err
 	}
 	valid, preferred := w.valid.Or(forever), w.preferred.Or(forever)

@@ -122,7 +122,11 @@ func (a *args) once(key string, repeated bool) {
 // onceBare is once for a value whose keyword may be left out.
 func (a *args) onceBare(key string, repeated bool) {
 	if repeated {
-		a.fail(cli.Exitf(statusUsage, "Error: either \"%s\" is duplicate, or \"%s\" is a garbage.\n", key, a.last))
+		garbage := "a garbage"
+		if a.since(613) {
+			garbage = "garbage"
+		}
+		a.fail(cli.Exitf(statusUsage, "Error: either \"%s\" is duplicate, or \"%s\" is %s.\n", key, a.last, garbage))
 	}
 }
 

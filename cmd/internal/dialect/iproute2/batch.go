@@ -24,6 +24,7 @@ func (s *session) runBatch(file string) error {
 	if err != nil {
 		return err
 	}
+	s.env.Commit() // the failures that follow are those of single lines
 	b := batch{session: s, file: file}
 	for i := range lines {
 		if err := b.runLine(&lines[i]); err != nil {
@@ -45,7 +46,7 @@ func (b *batch) runLine(line *batchLine) error {
 	}
 	change, err := line.change(b.session)
 	if err == nil {
-		err = change.Validate() // one invalid change would void those gathered with it
+		err = b.validate(change) // one invalid change would void those gathered with it
 	}
 	if err != nil {
 		if err := b.applyGathered(); err != nil {
@@ -55,11 +56,21 @@ func (b *batch) runLine(line *batchLine) error {
 	}
 	b.changes, b.numbers = append(b.changes, change), append(b.numbers, line.number)
 	if changesNames(change) {
-		b.names = nil
+		b.forgetNames()
 	} else if len(b.changes) < mostGathered {
 		return nil
 	}
 	return b.applyGathered()
+}
+
+// validate lets -force go on after an invalid change, where ip would have the
+// kernel refuse it.
+func (b *batch) validate(change core.Change) error {
+	err := change.Validate()
+	if err != nil && b.env.IPRoute2.Faithful {
+		return failf(statusRefused, "Error: %v.\n", err)
+	}
+	return err
 }
 
 // changesNames reports whether later lines may find other links by their names.
@@ -101,7 +112,8 @@ func (b *batch) report(number int, err error) error {
 	}
 	if failure, ok := errors.AsType[*commandFailure](err); ok {
 		b.env.Warnf("%sCommand failed %s:%d\n", failure.exit.Message, b.file, number)
-		if b.failed = true; b.force {
+		b.failed = true
+		if b.force {
 			return nil
 		}
 		return cli.Exit(statusFailed)

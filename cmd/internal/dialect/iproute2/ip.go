@@ -1,4 +1,4 @@
-// Package iproute2 is the dialect of iproute2's ip, version 6.1.
+// Package iproute2 is the dialect of iproute2's ip, from 5.15 on.
 //
 // A command is first parsed whole into a plan, which touches no host, and only
 // then run. So a line that is not understood changes nothing, even as the last
@@ -7,6 +7,9 @@ package iproute2
 
 import (
 	"context"
+	"errors"
+	"slices"
+	"strings"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/core"
@@ -14,9 +17,22 @@ import (
 
 // Run runs "ip ARGS".
 func Run(ctx context.Context, env *cli.Env, words []string) error {
+	err := run(ctx, env, words)
+	if env.CanHandOver() {
+		// The system's ip may have a word that ifkit took for a link's name, and
+		// of two mistakes it may report the other. So it has the last word.
+		return cli.Syntax(err)
+	}
+	return err
+}
+
+func run(ctx context.Context, env *cli.Env, words []string) error {
 	options, words, err := parseOptions(words)
 	if err != nil {
 		return err
+	}
+	if options.details > 0 && env.IPRoute2.Newer && env.CanHandOver() {
+		return cli.NotNative("-details") // every release adds to them
 	}
 	s := newSession(ctx, env, options)
 	if err := s.enterNamespace(); err != nil {
@@ -31,6 +47,11 @@ func Run(ctx context.Context, env *cli.Env, words []string) error {
 	p, err := parseCommand(&args{session: s, words: words})
 	if err != nil {
 		return err
+	}
+	if p.run != nil {
+		if err := s.followColorDefault(); err != nil {
+			return err
+		}
 	}
 	return s.runPlan(p)
 }
@@ -47,22 +68,48 @@ type plan struct {
 }
 
 func (s *session) runPlan(p plan) error {
-	if p.warning != "" {
-		s.env.Warnf("%s", p.warning)
-	}
 	if p.run != nil {
+		s.warn(p.warning)
 		return p.run(s)
 	}
 	change, err := p.change(s)
+	if err == nil || !s.env.CanHandOver() {
+		s.warn(p.warning)
+	}
 	if err != nil {
 		return err
 	}
 	return kernelError(s.env.Apply(s.ctx, change))
 }
 
-// parseCommand tries the objects in ip's order, as the first that a word
-// abbreviates wins.
+func (s *session) warn(warning string) {
+	if warning != "" {
+		s.env.Warnf("%s", warning)
+	}
+}
+
+// parseCommand says in which command a word is not native.
 func parseCommand(a *args) (plan, error) {
+	words := a.words
+	p, err := parseObject(a)
+	if err == nil {
+		return p, nil
+	}
+	if refusal, ok := errors.AsType[*cli.NotNativeError](err); ok {
+		start := words[:min(len(words), 2)] // the object and its command
+		if at := slices.Index(start, refusal.Word); at >= 0 {
+			start = start[:at]
+		}
+		if len(start) > 0 {
+			refusal.Command = "ip " + strings.Join(start, " ")
+		}
+	}
+	return p, err
+}
+
+// parseObject tries the objects in ip's order, as the first that a word
+// abbreviates wins.
+func parseObject(a *args) (plan, error) {
 	object := a.peek()
 	switch {
 	case a.verb("address"):

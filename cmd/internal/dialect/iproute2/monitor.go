@@ -19,6 +19,10 @@ type monitor struct {
 }
 
 func parseMonitor(a *args) (plan, error) {
+	if a.env.CanHandOver() {
+		// ip prints each announcement, and a watch only what it changes.
+		return plan{}, cli.NotNative("monitor")
+	}
 	m := new(monitor)
 	for a.more() {
 		switch {
@@ -55,7 +59,8 @@ func (m *monitor) run(s *session) error {
 		return err
 	}
 	m.routes = printer.RouteStyle{Link: m.device.Valid, MainTable: host.MainTable()}
-	for event, err := range host.Watch(s.ctx, core.WatchOptions{Objects: m.objects, With: s.print.LinkParts()}) {
+	options := core.WatchOptions{Objects: m.objects, With: s.print.LinkParts(), Family: s.family, LinkIndex: m.linkIndex, ChangesOnly: true}
+	for event, err := range host.Watch(s.ctx, options) {
 		switch {
 		case err != nil:
 			return err

@@ -122,9 +122,9 @@ func parseNeighborWrite(a *args, mode core.Optional[core.PutMode]) (plan, error)
 			w.state = a.neighborState()
 		case a.is("router"):
 			w.flags |= core.NeighborRouter
-		case a.is("managed"):
+		case a.since(516) && a.is("managed"):
 			w.flags, w.state = w.flags|core.NeighborManaged, core.NeighborNone
-		case a.is("use"):
+		case a.since(516) && a.is("use"), a.since(617) && a.is("extern_valid"):
 			a.notNative()
 		case a.like("extern_learn"):
 			w.flags |= core.NeighborExternallyLearned
@@ -178,9 +178,7 @@ func (k *neighborKey) show(s *session) error {
 			return err
 		}
 		if n.LinkIndex == index {
-			s.print.OpenList()
-			s.print.Neighbor(&n, true)
-			s.print.CloseList()
+			s.printOneNeighbor(&n)
 			return nil
 		}
 	}
@@ -188,4 +186,14 @@ func (k *neighborKey) show(s *session) error {
 		return failf(statusRefused, "Error: Proxy neighbour entry not found.\n")
 	}
 	return failf(statusRefused, "Error: Neighbour entry not found.\n")
+}
+
+func (s *session) printOneNeighbor(n *core.Neighbor) {
+	if s.env.IPRoute2.Faithful && !s.since(602) {
+		restore := s.print.AsText() // "neigh get" ignored -json
+		defer restore()
+	}
+	s.print.OpenList()
+	s.print.Neighbor(n, true)
+	s.print.CloseList()
 }

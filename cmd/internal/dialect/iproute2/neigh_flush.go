@@ -28,6 +28,7 @@ func (sel *neighborSelector) flush(s *session) error {
 	if err := sel.resolve(s); err != nil {
 		return err
 	}
+	s.env.Commit() // two goroutines will use env
 	for round := range mostRounds {
 		count, err := sel.deleteSelected(s)
 		switch {
@@ -69,7 +70,8 @@ func (sel *neighborSelector) deleteSelected(s *session) (count int, err error) {
 			return nil
 		}
 		count++
-		if chunk = append(chunk, core.DeleteNeighbor{Neighbor: *n}); len(chunk) == chunkLen && s.stats == 0 {
+		chunk = append(chunk, core.DeleteNeighbor{Neighbor: *n})
+		if len(chunk) == chunkLen && s.stats == 0 {
 			chunks <- chunk
 			chunk = make([]core.Change, 0, chunkLen)
 		}

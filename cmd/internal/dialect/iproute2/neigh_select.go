@@ -51,7 +51,7 @@ func parseNeighborSelector(a *args, byDefault, all stateSet) *neighborSelector {
 				vrf, err := s.vrf(name)
 				return vrf.Index, err
 			}
-		case a.is("nomaster"):
+		case a.since(516) && a.is("nomaster"):
 			sel.master = func(*session) (int, error) { return 0, nil }
 		case a.is("unused"):
 			sel.unused = true
@@ -64,11 +64,13 @@ func parseNeighborSelector(a *args, byDefault, all stateSet) *neighborSelector {
 		case a.is("proxy"):
 			sel.filter.Proxy = core.Some(true)
 		case a.like("protocol"):
-			if sel.protocol = 0; !a.is("all") {
+			sel.protocol = 0
+			if !a.is("all") {
 				sel.protocol = core.Protocol(a.named(&a.files.Protocols, "invalid \"protocol\"\n"))
 			}
 		default:
-			if a.is("to"); a.like("help") {
+			a.is("to")
+			if a.like("help") {
 				a.notNative()
 			}
 			p := a.prefix(sel.filter.Family)
@@ -143,8 +145,24 @@ func parseNeighborShow(a *args) (plan, error) {
 		s.print.OpenList()
 		defer s.print.CloseList()
 		return sel.each(s, func(n *core.Neighbor) error {
+			row := s.startRow()
 			s.print.Neighbor(n, !sel.device.Valid)
+			if s.env.NeedsAsking(row) {
+				s.replaceRow(row, sel.commandFor(n)...)
+			}
 			return s.out.EndRow()
 		})
 	}})
+}
+
+// commandFor is the command that prints one row of the listing.
+func (sel *neighborSelector) commandFor(n *core.Neighbor) []string {
+	command := []string{"neigh", "get", "dev", n.LinkName}
+	if sel.device.Valid {
+		command = []string{"neigh", "show", "nud", "all", "dev", n.LinkName} // this leaves the link out
+	}
+	if n.Flags&core.NeighborProxy != 0 {
+		command = append(command, "proxy")
+	}
+	return append(command, n.Addr.String())
 }

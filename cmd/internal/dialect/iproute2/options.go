@@ -1,6 +1,7 @@
 package iproute2
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
@@ -23,7 +24,8 @@ type options struct {
 type colorMode uint8
 
 const (
-	colorNever colorMode = iota
+	colorByDefault colorMode = iota
+	colorNever
 	colorOnTerminal
 	colorAlways
 )
@@ -111,6 +113,9 @@ func (o *options) set(word, option, value string) error {
 	case "-pretty":
 		o.pretty = true
 	case "-netns":
+		if o.namespace.Valid {
+			return cli.NotNative(word) // ip enters each in turn
+		}
 		o.namespace = core.Some(value)
 	case "-color=", "-color=always":
 		o.color = colorAlways
@@ -125,6 +130,27 @@ func (o *options) set(word, option, value string) error {
 		return cli.NotNative(word)
 	}
 	return nil
+}
+
+// words are the options for a run of the system's ip that prints into a pipe.
+func (o *options) words(colored bool) []string {
+	words := slices.Concat(slices.Repeat([]string{"-stats"}, o.stats), slices.Repeat([]string{"-details"}, o.details))
+	for _, option := range [...]struct {
+		word  string
+		given bool
+	}{
+		{"-4", o.family == core.IPv4}, {"-6", o.family == core.IPv6}, {"-0", o.linkFamily},
+		{"-oneline", o.oneline}, {"-brief", o.brief}, {"-json", o.json}, {"-pretty", o.pretty},
+		{"-human-readable", o.humanReadable}, {"-iec", o.binaryUnits}, {"-color=always", colored},
+	} {
+		if option.given {
+			words = append(words, option.word)
+		}
+	}
+	if name, ok := o.namespace.Get(); ok {
+		words = append(words, "-netns", name)
+	}
+	return words
 }
 
 func (o *options) setFamily(name string) error {

@@ -12,7 +12,9 @@ type selector struct {
 	device, label core.Optional[string]
 	addresses     core.AddressFilter
 
-	up             bool
+	up, down bool
+	// noVFs leaves out the virtual functions.
+	noVFs          bool
 	group          core.Optional[uint32]
 	kind, portKind core.Optional[string]
 	master         masterChoice
@@ -56,6 +58,12 @@ func parseSelector(a *args, family core.Family, linksOnly bool) *selector {
 			}
 		case a.is("up"):
 			sel.up = true
+		case a.since(613) && a.is("down"):
+			sel.down = true
+		case a.since(610) && a.is("novf"):
+			sel.noVFs = true
+		case a.since(604) && a.is("proto"):
+			a.notNative()
 		case sel.takeFlag(a):
 		case a.is("label"):
 			sel.label = core.Some(a.next())
@@ -68,7 +76,7 @@ func parseSelector(a *args, family core.Family, linksOnly bool) *selector {
 			sel.master = a.masterChoice("master")
 		case a.is("vrf"):
 			sel.master = a.masterChoice("vrf")
-		case a.is("nomaster"):
+		case a.since(516) && a.is("nomaster"):
 			sel.master = masterChoice{keyword: "nomaster"}
 		case a.is("type"):
 			sel.takeKind(a)
@@ -82,6 +90,14 @@ func parseSelector(a *args, family core.Family, linksOnly bool) *selector {
 		}
 	}
 	return sel
+}
+
+// excludesState reports whether "up" or "down" leaves the link out.
+func (sel *selector) excludesState(link *core.Link) bool {
+	if link.Flags&core.LinkUp != 0 {
+		return sel.down
+	}
+	return sel.up
 }
 
 func (sel *selector) takeKind(a *args) {

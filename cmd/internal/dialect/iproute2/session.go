@@ -12,6 +12,7 @@ import (
 	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/cmd/internal/dialect/iproute2/printer"
 	"github.com/ifkit/ifkit/cmd/internal/output"
+	"github.com/ifkit/ifkit/cmd/internal/profile"
 	"github.com/ifkit/ifkit/cmd/internal/rtnames"
 	"github.com/ifkit/ifkit/core"
 )
@@ -33,13 +34,40 @@ type session struct {
 }
 
 func newSession(ctx context.Context, env *cli.Env, o options) *session {
-	s := &session{options: o, files: rtnames.New(o.namespace.Value), ctx: ctx, env: env, out: env.Out}
-	s.print = printer.New(env.Out, printer.Options{
-		Stats: o.stats, Details: o.details, Oneline: o.oneline, Brief: o.brief, JSON: o.json, Pretty: o.pretty,
-		HumanReadable: o.humanReadable, BinaryUnits: o.binaryUnits,
-		Color: o.color == colorAlways || o.color == colorOnTerminal && env.Out.Terminal, TerminalColors: env.Getenv("COLORFGBG"),
-	}, env.IPRoute2, &s.files, env.Omit)
+	s := &session{options: o, files: rtnames.For(env.IPRoute2, o.namespace.Value), ctx: ctx, env: env, out: env.Out}
+	s.makePrinter()
 	return s
+}
+
+func (s *session) makePrinter() {
+	s.print = printer.New(s.out, printer.Options{
+		Stats: s.stats, Details: s.details, Oneline: s.oneline, Brief: s.brief, JSON: s.json, Pretty: s.pretty,
+		HumanReadable: s.humanReadable, BinaryUnits: s.binaryUnits,
+		Color: s.colored(), TerminalColors: s.env.Getenv("COLORFGBG"),
+	}, s.env.IPRoute2, &s.files, s.env.Omit)
+}
+
+// since reports whether the imitated ip is that release or a later one.
+func (s *session) since(release profile.Version) bool { return s.env.IPRoute2.Version >= release }
+
+func (s *session) colored() bool {
+	return s.color == colorAlways || s.color == colorOnTerminal && s.out.Terminal
+}
+
+// followColorDefault colours a terminal if the host's ip was built to, as it can be since 6.7.
+func (s *session) followColorDefault() error {
+	if s.color != colorByDefault || !s.out.Terminal || s.json || !s.since(607) || s.env.ColorsByDefault == nil {
+		return nil
+	}
+	colors, err := s.env.ColorsByDefault(s.ctx)
+	if err != nil && s.env.CanHandOver() {
+		return err
+	}
+	if colors {
+		s.color = colorOnTerminal
+		s.makePrinter()
+	}
+	return nil
 }
 
 func (s *session) enterNamespace() error {
@@ -69,14 +97,35 @@ func (s *session) linkNames() (*core.Names, error) {
 	return s.names, nil
 }
 
+// forgetNames follows a change that renames, adds or removes a link. Names are
+// then looked up one by one: with a dump after each, a batch would be quadratic.
+func (s *session) forgetNames() {
+	host, err := s.env.Host()
+	if err != nil {
+		return // there was no host to learn names from
+	}
+	s.names = core.NewNames(core.NameSource{
+		ByIndex: func(ctx context.Context, index int) (core.LinkRef, error) { return host.NewNames().ByIndex(ctx, index) },
+		ByName:  func(ctx context.Context, name string) (core.LinkRef, error) { return host.NewNames().ByName(ctx, name) },
+	})
+}
+
 // findLink returns the link with that name or alternative name. Its Index is 0
-// if there is none. As in ip, "if7" stands for index 7 unless a link has that name.
+// if there is none. As in ip, "if7" stands for index 7 unless a link has that name,
+// and an address label such as "eth0:1" stands for its link.
 func (s *session) findLink(name string) (core.LinkRef, error) {
 	names, err := s.linkNames()
 	if err != nil {
 		return core.LinkRef{}, err
 	}
 	ref, err := names.ByName(s.ctx, name)
+	if err == nil {
+		return ref, nil
+	}
+	const longestLabel = 15 // IFNAMSIZ, less its NUL
+	if link, _, isLabel := strings.Cut(name, ":"); isLabel && len(name) <= longestLabel && errors.Is(err, fs.ErrNotExist) {
+		ref, err = names.ByName(s.ctx, link)
+	}
 	if !errors.Is(err, fs.ErrNotExist) {
 		return ref, err
 	}

@@ -31,7 +31,8 @@ func parseIPv4(word string) (netip.Addr, bool) {
 	for i := range octets {
 		part, rest, more := strings.Cut(word, ".")
 		n, ok := parseNumber(part, 8)
-		if octets[i], word = byte(n), rest; !ok || !more {
+		octets[i], word = byte(n), rest
+		if !ok || !more {
 			return netip.AddrFrom4(octets), ok
 		}
 	}
