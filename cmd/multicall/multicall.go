@@ -12,11 +12,12 @@ import (
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/cmd/internal/native"
+	"github.com/ifkit/ifkit/internal/tuning"
 )
 
 // Main runs the process's command line and exits.
 func Main() {
-	paceCollector()
+	tuning.ForCommand()
 	ctx, env := context.Background(), cli.NewEnv(os.Stdin, os.Stdout, os.Stderr)
 	tool, linked := toolNamed(filepath.Base(os.Args[0]))
 	if !linked {

@@ -30,6 +30,8 @@ func parseFlushAddresses(a *args) (plan, error) {
 		a.fail(cli.NotNative("type"))
 	case sel.up:
 		a.fail(cli.NotNative("up"))
+	case sel.origin.Valid: // ip applies it only to addresses that have one
+		a.fail(cli.NotNative("proto"))
 	case sel.down:
 		a.fail(cli.NotNative("down"))
 	}

@@ -13,8 +13,9 @@ type selector struct {
 	addresses     core.AddressFilter
 
 	up, down bool
-	// noVFs leaves out the virtual functions.
-	noVFs          bool
+	origin   core.Optional[core.AddressOrigin]
+	// noVF leaves out the virtual functions.
+	noVF           bool
 	group          core.Optional[uint32]
 	kind, portKind core.Optional[string]
 	master         masterChoice
@@ -61,9 +62,9 @@ func parseSelector(a *args, family core.Family, linksOnly bool) *selector {
 		case a.since(613) && a.is("down"):
 			sel.down = true
 		case a.since(610) && a.is("novf"):
-			sel.noVFs = true
+			sel.noVF = true
 		case a.since(604) && a.is("proto"):
-			a.notNative()
+			sel.origin = core.Some(core.AddressOrigin(a.number(8, "\"proto\" value is invalid\n")))
 		case sel.takeFlag(a):
 		case a.is("label"):
 			sel.label = core.Some(a.next())

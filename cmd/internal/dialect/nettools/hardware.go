@@ -1,8 +1,8 @@
 package nettools
 
 import (
-	"github.com/ifkit/ifkit/cmd/internal/output"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/escape"
 )
 
 // notation is how ifconfig writes a hardware address.
@@ -112,7 +112,7 @@ func appendCallSign(b, raw []byte, withZero bool) []byte {
 		if shifted>>1 <= ' ' {
 			break
 		}
-		b = output.AppendEscaped(b, string(rune(shifted>>1)))
+		b = escape.AppendTerminal(b, string(rune(shifted>>1)))
 	}
 	if station := raw[6] >> 1 & 0xf; station >= 10 {
 		b = append(b, '-', '1', '0'+station-10)
