@@ -38,18 +38,18 @@ func (b *Backend) NextHopObjects(ctx context.Context, filter core.NextHopObjectF
 // objects at the first such route, and asks singly only for one made since.
 type hopFinder struct {
 	backend *Backend
-	objects nexthop.Objects
+	objects map[uint32]*core.NextHopObject
 }
 
 // imply leaves a route bare only if its object has just gone, and the route with it.
 func (f *hopFinder) imply(ctx context.Context, r *core.Route) error {
 	if f.objects == nil {
-		f.objects = nexthop.Objects{}
+		f.objects = map[uint32]*core.NextHopObject{}
 		if err := f.read(ctx, 0); err != nil {
 			return err
 		}
 	}
-	if f.objects.Imply(r) {
+	if nexthop.Imply(r, f.find) {
 		return nil
 	}
 	if err := f.readIfNew(ctx, r.ID); err != nil {
@@ -62,9 +62,11 @@ func (f *hopFinder) imply(ctx context.Context, r *core.Route) error {
 			}
 		}
 	}
-	f.objects.Imply(r)
+	nexthop.Imply(r, f.find)
 	return nil
 }
+
+func (f *hopFinder) find(id uint32) *core.NextHopObject { return f.objects[id] }
 
 func (f *hopFinder) readIfNew(ctx context.Context, id uint32) error {
 	if _, asked := f.objects[id]; asked {

@@ -7,25 +7,23 @@ import "github.com/ifkit/ifkit/core"
 // loopbackIndex is the link of a blackhole object, in every namespace.
 const loopbackIndex = 1
 
-// Objects holds a host's next-hop objects by ID.
-type Objects map[uint32]*core.NextHopObject
-
 // IsBare reports whether a route has the ID of an object and no way out.
 func IsBare(r *core.Route) bool {
 	return r.ID != 0 && r.LinkIndex == 0 && len(r.Multipath) == 0 && !r.Gateway.IsValid()
 }
 
-// Imply gives a bare route the hops that the kernel lists with
-// nexthop_compat_mode=1. It reports false, and leaves the route, if an object is missing.
-func (objects Objects) Imply(r *core.Route) bool {
-	object := objects[r.ID]
+// Imply gives a route the hops that the kernel lists with nexthop_compat_mode=1,
+// in place of any that it was given before. It leaves the route alone, and
+// reports false, if find returns nil for an object that it needs.
+func Imply(r *core.Route, find func(id uint32) *core.NextHopObject) bool {
+	object := find(r.ID)
 	if object == nil {
 		return false
 	}
 	var hops []core.NextHop
 	omitted := object.Omitted
 	for _, member := range object.Group {
-		way := objects[member.ID]
+		way := find(member.ID)
 		if way == nil {
 			return false
 		}
@@ -38,6 +36,10 @@ func (objects Objects) Imply(r *core.Route) bool {
 		if way.Omitted != "" {
 			omitted = way.Omitted
 		}
+	}
+	AsListed(r)
+	if object.Blackhole || len(hops) == 1 && find(object.Group[0].ID).Blackhole {
+		r.Type = core.RouteBlackhole
 	}
 	switch {
 	case len(hops) == 0:
