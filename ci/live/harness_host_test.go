@@ -32,6 +32,8 @@ type host struct {
 	input       string
 	environment []string
 	linked      bool
+	// ip, if set, is the program that stands in the place of the system's ip.
+	ip string
 }
 
 // A result is all that a command gave.
@@ -101,6 +103,9 @@ func (h host) viaLink() *host {
 	return &h
 }
 
+// handingOver lets a link turn to the system's tool, which the suite otherwise forbids.
+func (h *host) handingOver() *host { return h.viaLink().env("IFKIT_NO_HANDOVER=") }
+
 // grow fills the host with one of the lab's shapes.
 func (h *host) grow(t testing.TB, shape lab.Shape, size int) {
 	t.Helper()
@@ -132,7 +137,11 @@ func (h *host) sh(t testing.TB, lines ...string) string {
 // real runs the system's own tool.
 func (h *host) real(t testing.TB, argv ...string) result {
 	t.Helper()
-	return h.execute(t, h.command(t.Context(), needTool(t, argv[0]), argv))
+	program := argv[0]
+	if program == "ip" && h.ip != "" {
+		program = h.ip
+	}
+	return h.execute(t, h.command(t.Context(), needTool(t, program), argv))
 }
 
 // ifkit runs `ifkit ARGS…`.
@@ -145,7 +154,11 @@ func (h *host) ifkitCommand(ctx context.Context, args ...string) *exec.Cmd {
 	if !h.linked {
 		args = append([]string{"ifkit"}, args...)
 	}
-	return h.command(ctx, filepath.Join(binDir, args[0]), args)
+	cmd := h.command(ctx, filepath.Join(binDir, args[0]), args)
+	if h.ip != "" {
+		installIP(cmd, h.ip)
+	}
+	return cmd
 }
 
 func (h *host) command(ctx context.Context, path string, argv []string) *exec.Cmd {

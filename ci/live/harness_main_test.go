@@ -36,6 +36,10 @@ var (
 
 func TestMain(m *testing.M) {
 	if slices.Contains(productNames, filepath.Base(os.Args[0])) {
+		if err := mountIP(); err != nil {
+			fmt.Fprintln(os.Stderr, "live:", err)
+			os.Exit(1)
+		}
 		multicall.Main()
 	}
 	if binDir != "" {
@@ -58,7 +62,8 @@ func runIsolated(m *testing.M) (status int, err error) {
 		return m.Run(), nil
 	}
 	defer func() { _ = outer.Close() }()
-	if binDir, err = os.MkdirTemp("", "ifkit-live"); err != nil {
+	binDir, err = os.MkdirTemp("", "ifkit-live")
+	if err != nil {
 		return 0, err
 	}
 	defer func() { _ = os.RemoveAll(binDir) }()

@@ -88,7 +88,8 @@ func TestHarnessTwinsCompareStates(t *testing.T) {
 		t.Errorf("equal twins: %q, %s", got, alike.text)
 	}
 	w.ours.grow(t, lab.Small, 3)
-	if w.same(unlike, "cat"); !strings.Contains(unlike.text, "state after") {
+	w.same(unlike, "cat")
+	if !strings.Contains(unlike.text, "state after") {
 		t.Errorf("unequal twins: %s", unlike.text)
 	}
 }
