@@ -3,9 +3,9 @@ package systool
 import (
 	"bytes"
 	"io"
+	"iter"
+	"math"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/ifkit/ifkit/cmd/internal/profile"
 )
@@ -14,34 +14,56 @@ import (
 // Released binaries know each other by it, so it must never change.
 const ifkitMark = "github.com/ifkit/ifkit/cmd/multicall"
 
-// program is what an executable's own bytes say about it. Reading them on each
-// call costs a few system calls, notices an upgrade, and leaves no cache to trust.
-type program struct {
-	ifkit, busyBox bool
-	iproute2       profile.Version
-}
+// programKind is what an executable's own bytes say that it is. Reading them on
+// each call costs a few system calls, notices an upgrade, and needs no cache.
+type programKind uint8
 
-func identify(path string, isIP bool) program {
+const (
+	unknownProgram programKind = iota
+	script
+	ifkit
+	iproute2
+	netTools // 2.10
+	otherNetTools
+	busyBox
+)
+
+// identify also returns the release of an iproute2.
+func identify(path, name string) (programKind, profile.Version) {
 	file, err := os.Open(path)
 	if err != nil {
-		return program{}
+		return unknownProgram, 0
 	}
 	defer func() { _ = file.Close() }()
 	if isSelf(file) {
-		return program{ifkit: true}
+		return ifkit, 0
+	}
+	var start [2]byte
+	if _, err := file.ReadAt(start[:], 0); err == nil && string(start[:]) == "#!" {
+		return script, 0
 	}
 	sections := readSections(file)
-	if _, isGo := sections.find(".go.buildinfo"); isGo {
-		whole, err := io.ReadAll(file)
-		return program{ifkit: err == nil && bytes.Contains(whole, []byte(ifkitMark))}
-	}
-	constants, _ := sections.find(".rodata")
-	if isIP {
-		if release := findRelease(constants); release != 0 {
-			return program{iproute2: release}
+	constants, hasConstants := sections.find(".rodata")
+	if _, isGo := sections.find(".go.buildinfo"); isGo || !hasConstants {
+		constants = io.NewSectionReader(file, 0, math.MaxInt64)
+		if holds(constants, ifkitMark) {
+			return ifkit, 0
 		}
 	}
-	return program{busyBox: isBusyBox(path, constants)}
+	if name == "ip" {
+		if release := findRelease(constants); release != 0 {
+			return iproute2, release
+		}
+	}
+	switch {
+	case holds(constants, "net-tools 2.10\x00"):
+		return netTools, 0
+	case holds(constants, "net-tools 2."):
+		return otherNetTools, 0
+	case holds(constants, "BusyBox v"):
+		return busyBox, 0
+	}
+	return unknownProgram, 0
 }
 
 // isSelf spares reading the commonest ifkit: a link in the tool's place.
@@ -55,13 +77,9 @@ func isSelf(file *os.File) bool {
 	return selfErr == nil && err == nil && os.SameFile(self, info)
 }
 
-// isBusyBox knows an applet by its symbolic link, or a hard link by its banner.
-func isBusyBox(path string, constants *io.SectionReader) bool {
-	if target, err := os.Readlink(path); err == nil && strings.HasPrefix(filepath.Base(target), "busybox") {
-		return true
-	}
+func holds(constants *io.SectionReader, text string) bool {
 	for chunk := range chunks(constants) {
-		if bytes.Contains(chunk, []byte("BusyBox v")) {
+		if bytes.Contains(chunk, []byte(text)) {
 			return true
 		}
 	}
@@ -113,12 +131,9 @@ func releaseIn(chunk []byte) profile.Version {
 }
 
 // chunks yields a section in pieces that overlap, so that no short string is cut in all.
-func chunks(section *io.SectionReader) func(yield func([]byte) bool) {
+func chunks(section *io.SectionReader) iter.Seq[[]byte] {
 	const size, overlap = 16 << 10, 64
 	return func(yield func([]byte) bool) {
-		if section == nil {
-			return
-		}
 		buffer := make([]byte, size)
 		for offset := int64(0); ; offset += size - overlap {
 			n, err := section.ReadAt(buffer, offset)

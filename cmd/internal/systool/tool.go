@@ -5,6 +5,7 @@ package systool
 import (
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,18 +21,22 @@ var dirs = []string{"/sbin", "/usr/sbin", "/bin", "/usr/bin"}
 // Tool is an installed tool.
 type Tool struct {
 	Name, Path string
-	// Release is that of iproute2. It is 0 for any other program, such as
-	// BusyBox or a wrapper script.
+	// Release is that of iproute2, for an ip that is or runs it.
 	Release profile.Version
-	// BusyBox is set for one of its applets.
-	BusyBox bool
 
+	kind programKind
 	// command identifies the command line that the tool was found for.
 	command string
 }
 
 // Find returns the tool that a link with these arguments stands in for, or nil.
-func Find(name string, args []string) *Tool { return findIn(dirs, name, args) }
+func Find(name string, args []string) *Tool {
+	tool := findIn(dirs, name, args)
+	if tool != nil && name == "ip" && (tool.kind == script || tool.kind == unknownProgram) {
+		tool.Release = tool.askRelease(cachePath())
+	}
+	return tool
+}
 
 // findIn looks for NAME.system too: that is where the tool goes when a link
 // takes its place, for callers that use absolute paths.
@@ -41,16 +46,18 @@ func findIn(dirs []string, name string, args []string) *Tool {
 		for _, file := range [...]string{name, name + ".system"} {
 			path := filepath.Join(dir, file)
 			info, err := os.Stat(path)
-			if err != nil || !info.Mode().IsRegular() || info.Mode()&0o111 == 0 || visited.leadsBack(info, command) {
+			if err != nil || !isProgram(info) || visited.leadsBack(info, command) {
 				continue
 			}
-			if program := identify(path, name == "ip"); !program.ifkit {
-				return &Tool{Name: name, Path: path, Release: program.iproute2, BusyBox: program.busyBox, command: command}
+			if kind, release := identify(path, name); kind != ifkit {
+				return &Tool{Name: name, Path: path, Release: release, kind: kind, command: command}
 			}
 		}
 	}
 	return nil
 }
+
+func isProgram(info fs.FileInfo) bool { return info.Mode().IsRegular() && info.Mode()&0o111 != 0 }
 
 // NotFound says why there is no tool.
 func NotFound(name string) string {
@@ -59,10 +66,14 @@ func NotFound(name string) string {
 
 // Imitable reports whether ifkit knows how the tool words its output.
 func (t *Tool) Imitable() bool {
-	if t.Name == "ip" {
+	switch {
+	case t.Name == "ip":
 		return t.Release >= profile.OldestIPRoute2
+	case runtime.GOOS != "linux" || t.kind == script:
+		return true
 	}
-	return !t.BusyBox
+	// The snapshots between 1.60 and 2.10 lay out other tables differently.
+	return t.kind == netTools || t.kind == otherNetTools && t.Name == "arp"
 }
 
 // Profile is the wording of an ip, which may be nil.
@@ -94,7 +105,7 @@ func Describe() []string {
 	switch {
 	case ip == nil:
 		return []string{fmt.Sprintf("the ip link follows %s (no ip is installed)", style)}
-	case ip.BusyBox:
+	case ip.kind == busyBox:
 		return []string{fmt.Sprintf("the ip link hands everything to %s (BusyBox)", ip.Path)}
 	case ip.Release == 0:
 		return []string{fmt.Sprintf("the ip link hands everything to %s (not a known iproute2)", ip.Path)}

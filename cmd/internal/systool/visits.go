@@ -47,7 +47,7 @@ func fingerprint(args []string) string {
 // environment is the process's own, with this visit added. iproute2 and BusyBox
 // call no link back, and pass their environment on, so theirs is left as it is.
 func (t *Tool) environment(command string) []string {
-	if t.Release != 0 || t.BusyBox {
+	if t.kind == iproute2 || t.kind == busyBox {
 		return os.Environ()
 	}
 	others := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, visitsVariable+"=") })
