@@ -14,13 +14,15 @@ import (
 
 const module = "github.com/ifkit/ifkit"
 
+var files = token.NewFileSet()
+
 // layerOf ranks a directory: it may import only its own rank and lower ones.
 func layerOf(dir string) int {
 	if slices.Contains([]string{"internal/row", "internal/setting", "internal/blocks"}, dir) {
 		return -1 // the leaves that core itself needs
 	}
 	top, _, _ := strings.Cut(dir, "/")
-	return map[string]int{"core": 0, "internal": 1, "backend_linux": 2, "backend_freebsd": 2, ".": 3, "cmd": 4, "ci": 5}[top]
+	return map[string]int{"core": 0, "internal": 1, "backend_linux": 2, "backend_freebsd": 2, ".": 3, "cmd": 4, "ifkittest": 4, "examples": 4, "ci": 5}[top]
 }
 
 // eachProductFile visits the files of every system, whatever their build tags.
@@ -31,8 +33,9 @@ func eachProductFile(t *testing.T, visit func(name string, file *ast.File)) {
 		if err != nil || !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") || strings.HasPrefix(name, "ci/") {
 			return err
 		}
-		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution)
-		if visited++; err == nil {
+		file, err := parser.ParseFile(files, name, nil, parser.SkipObjectResolution)
+		visited++
+		if err == nil {
 			visit(name, file)
 		}
 		return err
@@ -60,11 +63,44 @@ func TestImportsPointOneWay(t *testing.T) {
 				t.Errorf("%s imports %s, which is above it", name, target)
 			case from == 2 && to == 2 && dir[:len("backend_l")] != target[:len("backend_l")]:
 				t.Errorf("%s imports the other backend", name)
-			case from == 4 && to == 2 && !strings.HasPrefix(dir, "cmd/internal/tools/replay"):
+			case from == 4 && to == 2 && !isTestTool(dir) && path.Base(target) != "behavior":
 				t.Errorf("%s imports %s: a command reaches a kernel through the front door", name, target)
 			}
 		}
 	})
+}
+
+// isTestTool is true of the packages that are not part of the product.
+func isTestTool(dir string) bool {
+	return strings.HasPrefix(dir, "internal/testkit/") || strings.HasPrefix(dir, "cmd/internal/tools/")
+}
+
+// importsOf returns, by directory, what each of the project's packages imports.
+// The project's own packages are given by their directories.
+func importsOf(t *testing.T) map[string][]string {
+	imports := map[string][]string{}
+	eachProductFile(t, func(name string, file *ast.File) {
+		for _, spec := range file.Imports {
+			imported := strings.Trim(spec.Path.Value, `"`)
+			if rest, ours := strings.CutPrefix(imported, module); ours {
+				imported = path.Clean("." + rest)
+			}
+			imports[path.Dir(name)] = append(imports[path.Dir(name)], imported)
+		}
+	})
+	return imports
+}
+
+func TestTheProductDoesNotImportTheTestKit(t *testing.T) {
+	for dir, imported := range importsOf(t) {
+		if at := slices.IndexFunc(imported, isTestTool); at >= 0 && !isTestTool(dir) {
+			t.Errorf("%s imports %s", dir, imported[at])
+		}
+	}
+}
+
+func isForOtherSystems(name string) bool {
+	return name == "open_other.go" || strings.HasPrefix(name, "internal/portable/")
 }
 
 // Each of these is a full dump, which is what makes other programs quadratic.
@@ -73,7 +109,7 @@ func TestNothingAsksPackageNetForInterfaces(t *testing.T) {
 	eachProductFile(t, func(name string, file *ast.File) {
 		for node := range ast.Preorder(file) {
 			if selector, ok := node.(*ast.SelectorExpr); ok && slices.Contains(dumps, selector.Sel.Name) {
-				if pkg, ok := selector.X.(*ast.Ident); ok && pkg.Name == "net" {
+				if pkg, ok := selector.X.(*ast.Ident); ok && pkg.Name == "net" && !isForOtherSystems(name) {
 					t.Errorf("%s uses net.%s", name, selector.Sel.Name)
 				}
 			}

@@ -174,7 +174,12 @@ func (d *describer) text(t types.Type) string {
 
 func (d *describer) typeParameters(list *types.TypeParamList) (text string) {
 	for p := range list.TypeParams() {
-		text += fmt.Sprintf("[%s %s]", p, d.text(p.Constraint()))
+		constraint := p.Constraint()
+		// A union is the same constraint whether or not it has a name.
+		if inner, ok := constraint.Underlying().(*types.Interface); ok && inner.NumEmbeddeds() == 1 && inner.NumMethods() == 0 {
+			constraint = inner.EmbeddedType(0)
+		}
+		text += fmt.Sprintf("[%s %s]", p, d.text(constraint))
 	}
 	return text
 }

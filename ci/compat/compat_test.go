@@ -61,6 +61,7 @@ func Open(name string, more ...int) {}
 type Link struct { Name string "json:\"name\""; hidden int }
 func (Link) Size() {}
 type Box[T any] struct{ Link }
+type Pair[T int | string | bool] struct{}
 type Source interface { Read() }
 `, func() ([]string, error) { return apiFacts(dir, ".") }, []edit{
 		{"name string", "path string", same},
@@ -76,6 +77,9 @@ type Source interface { Read() }
 		{"hidden int", "hidden []int", breaking},
 		{"(Link) Size", "(*Link) Size", breaking},
 		{"T any", "T comparable", breaking},
+		{"string | bool", "string | uint | bool", compatible},
+		{"string | bool", "string", breaking},
+		{"string | bool", "uint | bool", breaking},
 		{"{ Link }", "{ Link Link }", breaking},
 		{"Read()", "Read(); Close()", breaking},
 	})

@@ -14,6 +14,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -45,6 +46,9 @@ func compare(baseline string, facts []string, update bool) error {
 	}
 	promised := strings.FieldsFunc(string(text), func(r rune) bool { return r == '\n' || r == '\r' })
 	gone, added := without(promised, facts), without(facts, promised)
+	gone = slices.DeleteFunc(gone, func(old string) bool {
+		return slices.ContainsFunc(added, func(now string) bool { return widens(old, now) })
+	})
 	switch {
 	case len(gone) > 0:
 		return fmt.Errorf("incompatible change: these lines of %s no longer hold:\n\t%s", baseline, strings.Join(gone, "\n\t"))
@@ -58,4 +62,14 @@ func compare(baseline string, facts []string, update bool) error {
 
 func without(all, others []string) []string {
 	return slices.DeleteFunc(slices.Clone(all), func(s string) bool { return slices.Contains(others, s) })
+}
+
+// union finds the types that a constraint admits.
+var union = regexp.MustCompile(`[\w.~]+( \| [\w.~]+)+`)
+
+// widens reports whether a fact is an old one whose constraint admits more types,
+// which breaks no caller.
+func widens(old, now string) bool {
+	terms := func(fact string) []string { return strings.Split(union.FindString(fact), " | ") }
+	return union.ReplaceAllString(old, "") == union.ReplaceAllString(now, "") && len(without(terms(old), terms(now))) == 0
 }
