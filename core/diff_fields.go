@@ -18,8 +18,8 @@ func (d Delta[T]) Fields() []string {
 
 // differingFields edits the rows, which must be copies.
 func (k *kind[T]) differingFields(before, after *T) []string {
-	if k.align != nil {
-		k.align(before, after)
+	if k.shared.Align != nil {
+		k.shared.Align(before, after)
 	}
 	return appendDiffering(nil, reflect.ValueOf(before).Elem(), reflect.ValueOf(after).Elem())
 }

@@ -13,8 +13,8 @@ var addressKind = kind[Address]{
 		Sides: func(e *Event) (_, _ **Address) { return &e.Address.Old, &e.Address.New },
 		Key:   (*Address).key, Links: (*Address).links,
 		Renumber: func(a *Address, to func(int) int) { renumberBy(a, (*Address).links, to) },
+		Align:    (*Address).alignWith,
 	},
-	align: (*Address).alignWith,
 	trim: func(a *Address, held Contents) {
 		if held.Revision < 1 {
 			a.Origin = 0
@@ -39,7 +39,7 @@ func (a *Address) links(visit func(*int, *string)) { visitLink(&a.LinkIndex, &a.
 
 func (a *Address) alignWith(other *Address) {
 	a.ListOrder = other.ListOrder
-	a.Stats, other.Stats = nil, nil
+	a.Stats, other.Stats, a.Granted, other.Granted = nil, nil, nil, nil
 	alignTimer(&a.ValidFor, other.ValidFor)
 	alignTimer(&a.PreferredFor, other.PreferredFor)
 }

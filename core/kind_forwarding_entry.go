@@ -13,8 +13,8 @@ var forwardingKind = kind[ForwardingEntry]{
 		Sides: func(e *Event) (_, _ **ForwardingEntry) { return &e.ForwardingEntry.Old, &e.ForwardingEntry.New },
 		Key:   (*ForwardingEntry).key, Links: (*ForwardingEntry).links,
 		Renumber: func(e *ForwardingEntry, to func(int) int) { renumberBy(e, (*ForwardingEntry).links, to) },
+		Align:    func(a, b *ForwardingEntry) { a.Updated, a.Expires = b.Updated, b.Expires },
 	},
-	align: func(a, b *ForwardingEntry) { a.Updated, a.Expires = b.Updated, b.Expires },
 	identities: []func(*ForwardingEntry) identity{
 		func(e *ForwardingEntry) identity { return identity{key: e.key()} },
 		func(e *ForwardingEntry) identity { return identity{key: e.keyOfAnyRemote()} },

@@ -1,6 +1,7 @@
 package core
 
 import (
+	"math"
 	"slices"
 
 	"github.com/ifkit/ifkit/internal/row"
@@ -13,8 +14,8 @@ var linkKind = kind[Link]{
 		Rows:  func(s *Snapshot) *[]Link { return &s.Links },
 		Sides: func(e *Event) (_, _ **Link) { return &e.Link.Old, &e.Link.New },
 		Key:   (*Link).key, Links: (*Link).relatives, Renumber: (*Link).renumber,
+		Align: (*Link).alignWith,
 	},
-	align:      (*Link).alignWith,
 	trim:       (*Link).trim,
 	identities: []func(*Link) identity{func(l *Link) identity { return identity{key: l.key()} }},
 }
@@ -57,6 +58,8 @@ func (l *Link) editSettings(edit func(Settings, setting.Group) Settings) {
 }
 
 func (l *Link) alignWith(other *Link) {
+	l.dropVolatileHardware()
+	other.dropVolatileHardware()
 	l.Stats, other.Stats, l.IPv6Stats, other.IPv6Stats = nil, nil, nil, nil
 	if l.Details == nil || other.Details == nil {
 		l.Details = other.Details
@@ -83,6 +86,7 @@ func (d *LinkDetails) fillOmitted(other *LinkDetails) {
 }
 
 func (l *Link) trim(held Contents) {
+	l.trimHardware(held)
 	if held.With&WithNamespaceNames == 0 {
 		l.ParentNamespace = ""
 	}
@@ -92,5 +96,20 @@ func (l *Link) trim(held Contents) {
 	l.editSettings(func(list Settings, group setting.Group) Settings { return list.knownTo(group, held.Revision) })
 	if l.Details != nil && held.With&WithBridgeVLANs == 0 {
 		l.Details.VLANs = nil
+	}
+	if held.Revision < 1 {
+		l.trimToFirstRelease()
+	}
+}
+
+// trimToFirstRelease edits the details, which must be a copy.
+func (l *Link) trimToFirstRelease() {
+	l.Flags &^= LinkStayAllMulticast
+	if d := l.Details; d != nil {
+		d.Capabilities, d.Enabled = d.Capabilities&math.MaxUint32, d.Enabled&math.MaxUint32
+		d.VirtualHosts = slices.Clone(d.VirtualHosts)
+		for i, host := range d.VirtualHosts {
+			d.VirtualHosts[i] = VirtualHost{ID: host.ID, State: host.State, AdvertBase: host.AdvertBase, AdvertSkew: host.AdvertSkew}
+		}
 	}
 }

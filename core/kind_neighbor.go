@@ -9,8 +9,13 @@ var neighborKind = kind[Neighbor]{
 		Sides: func(e *Event) (_, _ **Neighbor) { return &e.Neighbor.Old, &e.Neighbor.New },
 		Key:   (*Neighbor).key, Links: (*Neighbor).links,
 		Renumber: func(n *Neighbor, to func(int) int) { renumberBy(n, (*Neighbor).links, to) },
+		Align:    (*Neighbor).alignWith,
 	},
-	align:      (*Neighbor).alignWith,
+	trim: func(n *Neighbor, held Contents) {
+		if held.Revision < 1 {
+			n.Flags &^= NeighborExternallyValid
+		}
+	},
 	identities: []func(*Neighbor) identity{func(n *Neighbor) identity { return identity{key: n.key()} }},
 }
 

@@ -12,10 +12,10 @@ var nextHopObjectKind = kind[NextHopObject]{
 		Sides: func(e *Event) (_, _ **NextHopObject) { return &e.NextHopObject.Old, &e.NextHopObject.New },
 		Key:   (*NextHopObject).key, Links: (*NextHopObject).links,
 		Renumber: func(o *NextHopObject, to func(int) int) { renumberBy(o, (*NextHopObject).links, to) },
-	},
-	align: func(a, b *NextHopObject) {
-		group := setting.Group{Place: setting.OfNextHopObject}
-		a.Settings, b.Settings = a.Settings.steady(group), b.Settings.steady(group)
+		Align: func(a, b *NextHopObject) {
+			group := setting.Group{Place: setting.OfNextHopObject}
+			a.Settings, b.Settings = a.Settings.steady(group), b.Settings.steady(group)
+		},
 	},
 	identities: []func(*NextHopObject) identity{func(o *NextHopObject) identity { return identity{key: o.key()} }},
 }

@@ -13,8 +13,8 @@ var routeKind = kind[Route]{
 		Rows:  func(s *Snapshot) *[]Route { return &s.Routes },
 		Sides: func(e *Event) (_, _ **Route) { return &e.Route.Old, &e.Route.New },
 		Key:   (*Route).key, Links: (*Route).links, Renumber: (*Route).renumber,
+		Align: (*Route).alignWith,
 	},
-	align:      (*Route).alignWith,
 	trim:       func(r *Route, held Contents) { r.Settings = r.Settings.knownTo(routeSettings, held.Revision) },
 	identities: []func(*Route) identity{(*Route).byHop, (*Route).byDestination},
 	competes:   (*Route).competes,
@@ -75,6 +75,7 @@ func (r *Route) alignWith(other *Route) {
 	r.Settings, other.Settings = r.Settings.steady(routeSettings), other.Settings.steady(routeSettings)
 	r.fillUnread(other)
 	other.fillUnread(r)
+	r.ImpliedHops = other.ImpliedHops
 }
 
 // fillUnread takes from another reading what the first release could not read:

@@ -12,9 +12,6 @@ type kind[T Row] struct {
 	// shared is the part that ifkit's other packages read too.
 	shared row.Kind[T, Snapshot, Event]
 
-	// align makes two versions of a row agree in what is no difference, such as
-	// counters. It may replace their lists, but not change them in place.
-	align func(a, b *T)
 	// trim clears what a snapshot of these contents could not have held.
 	trim func(r *T, held Contents)
 	// identities tell Diff which rows are versions of each other, best first.

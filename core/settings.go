@@ -48,20 +48,32 @@ func (s Settings) steady(group setting.Group) Settings {
 
 // knownTo leaves out what the model gained after that revision.
 func (s Settings) knownTo(group setting.Group, revision int) Settings {
+	system := s.system(group)
 	return s.without(func(entry Setting) bool {
-		definition := group.Find(entry.Name)
+		definition := group.FindOn(system, entry.Name)
 		return definition != nil && definition.Since > revision
 	})
 }
 
 // renumbered returns a copy with each index of a link replaced.
 func (s Settings) renumbered(group setting.Group, to func(int) int) Settings {
-	s = slices.Clone(s)
+	s, system := slices.Clone(s), s.system(group)
 	for i := range s {
-		definition := group.Find(s[i].Name)
+		definition := group.FindOn(system, s[i].Name)
 		if definition != nil && definition.Type == setting.LinkIndex && s[i].Number != 0 {
 			s[i].Number = uint64(to(int(s[i].Number)))
 		}
 	}
 	return s
+}
+
+// system tells by the names which system the list is from, as a few names mean
+// one thing on Linux and another on FreeBSD.
+func (s Settings) system(group setting.Group) setting.System {
+	for i := range s {
+		if system := group.OnlyOn(s[i].Name); system != "" {
+			return system
+		}
+	}
+	return setting.Linux
 }

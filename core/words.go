@@ -6,6 +6,8 @@ import (
 	"math/bits"
 	"strconv"
 	"strings"
+
+	"github.com/ifkit/ifkit/internal/row"
 )
 
 type unsigned interface {
@@ -26,6 +28,9 @@ func (w words[T]) spell(value T) string {
 			return entry.word
 		}
 	}
+	if word, lent := row.LentWord[T](uint64(value)); lent {
+		return word
+	}
 	return strconv.FormatUint(uint64(value), 10)
 }
 
@@ -35,6 +40,10 @@ func (w words[T]) parse(into *T, what, text string) error {
 			*into = entry.value
 			return nil
 		}
+	}
+	if value, lent := row.LentValue[T](text); lent {
+		*into = T(value)
+		return nil
 	}
 	n, err := strconv.ParseUint(text, 10, bits.Len64(uint64(^T(0))))
 	if err != nil {

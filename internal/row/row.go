@@ -37,6 +37,10 @@ type Kind[T, Snapshot, Event any] struct {
 	// Links visits each link that the row refers to, with the field that holds
 	// its name. It passes over an index of 0 and one in another namespace.
 	Links func(row *T, visit func(index *int, name *string))
+	// Align makes two versions of a row agree in what is no difference, such as
+	// counters. It may replace their lists, but changes none in place. It is nil
+	// if every field counts.
+	Align func(a, b *T)
 	// Renumber replaces every index of a link: the row's own, those of Links and
 	// those inside settings. It copies each list that it changes, so that it can
 	// be used on a copy of a shared row.

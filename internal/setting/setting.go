@@ -7,6 +7,7 @@
 package setting
 
 import (
+	"cmp"
 	"strings"
 	"sync"
 )
@@ -87,41 +88,78 @@ func Tables() []Table {
 	return append(append(linuxLinkTables(), linuxRoutingTables()...), freebsdTables()...)
 }
 
+// System is a core.System, which this package cannot name.
+type System string
+
+// The systems.
+const (
+	Linux   System = "linux"
+	FreeBSD System = "freebsd"
+)
+
 type groupAndName struct {
 	Group
 	name string
 }
 
+// meanings is what a name stands for on each system. Either may be nil.
+type meanings struct{ linux, freebsd *Definition }
+
 // byName is built on first use, as a listing never needs it.
 var (
-	byName     map[groupAndName]*Definition
+	byName     map[groupAndName]meanings
 	byNameOnce sync.Once
 )
 
-// Find returns the definition of a stored setting, or nil if it is of a later release.
-func (g Group) Find(name string) *Definition {
+func (g Group) meaningsOf(name string) meanings {
 	byNameOnce.Do(func() {
-		byName = map[groupAndName]*Definition{}
-		for _, table := range Tables() {
+		byName = map[groupAndName]meanings{}
+		for _, table := range append(linuxLinkTables(), linuxRoutingTables()...) {
+			for _, definition := range table.Settings {
+				byName[groupAndName{table.Group, definition.Name}] = meanings{linux: definition}
+			}
+		}
+		for _, table := range freebsdTables() {
 			for _, definition := range table.Settings {
 				key := groupAndName{table.Group, definition.Name}
-				// Where both systems have the name, the earlier wins, so that no change is hidden.
-				known := byName[key]
-				if known == nil || definition.Since < known.Since {
-					byName[key] = definition
-				}
+				byName[key] = meanings{byName[key].linux, definition}
 			}
 		}
 	})
 	return byName[groupAndName{g, name}]
 }
 
-// IsVolatile reports whether a stored setting is a counter or a timer. One of a
-// later release is judged by its name.
+// Find returns the definition of a stored setting, or nil if it is of a later
+// release. Where both systems have the name, it is Linux's.
+func (g Group) Find(name string) *Definition { return g.FindOn(Linux, name) }
+
+// FindOn is Find that prefers that system's definition.
+func (g Group) FindOn(system System, name string) *Definition {
+	found := g.meaningsOf(name)
+	if system == FreeBSD {
+		return cmp.Or(found.freebsd, found.linux)
+	}
+	return cmp.Or(found.linux, found.freebsd)
+}
+
+// OnlyOn returns the one system that has the name, and otherwise "". A row does
+// not say which system it is from, but a list of its settings does in this way.
+func (g Group) OnlyOn(name string) System {
+	switch found := g.meaningsOf(name); {
+	case found.linux != nil && found.freebsd == nil:
+		return Linux
+	case found.linux == nil && found.freebsd != nil:
+		return FreeBSD
+	}
+	return ""
+}
+
+// IsVolatile reports whether a stored setting is a counter or a timer on either
+// system. One of a later release is judged by its name.
 func (g Group) IsVolatile(name string) bool {
-	definition := g.Find(name)
-	if definition == nil {
+	found := g.meaningsOf(name)
+	if found == (meanings{}) {
 		return strings.HasSuffix(name, "_timer")
 	}
-	return definition.Role == Volatile
+	return found.linux != nil && found.linux.Role == Volatile || found.freebsd != nil && found.freebsd.Role == Volatile
 }
