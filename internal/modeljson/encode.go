@@ -1,15 +1,12 @@
-// Package modeljson writes the model as JSON, following its struct tags as
-// encoding/json does. That package would replace the bytes of a name that are
-// not UTF-8, and takes seconds over a full routing table.
 package modeljson
 
 import (
-	"encoding"
 	"encoding/json"
+	"net/netip"
 	"reflect"
 	"strconv"
-	"strings"
 	"time"
+	"unsafe"
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/escape"
@@ -18,176 +15,205 @@ import (
 // Encoder writes values of one type. It is not safe for concurrent use.
 type Encoder[T any] struct{ encode encodeFunc }
 
-// encodeFunc appends an addressable value.
-type encodeFunc func(b []byte, v reflect.Value) []byte
+// encodeFunc appends the value that p points to.
+type encodeFunc func(b []byte, p unsafe.Pointer) []byte
 
 // NewEncoder panics if T holds a kind of value that the model does not use.
-func NewEncoder[T any]() Encoder[T] { return Encoder[T]{compile(reflect.TypeFor[T]())} }
+func NewEncoder[T any]() Encoder[T] { return Encoder[T]{compileEncoder(reflect.TypeFor[T]())} }
 
 // Append appends the value on one line. A nil slice is an empty array.
-func (e Encoder[T]) Append(b []byte, value *T) []byte {
-	return e.encode(b, reflect.ValueOf(value).Elem())
+func (e Encoder[T]) Append(b []byte, value *T) []byte { return e.encode(b, unsafe.Pointer(value)) }
+
+// ValueEncoder is an Encoder for a type that is known only as the program runs.
+type ValueEncoder struct {
+	of     reflect.Type
+	encode encodeFunc
 }
 
-func compile(t reflect.Type) encodeFunc {
-	if encode := compileMarshaler(t); encode != nil {
-		return encode
+// NewValueEncoder is NewEncoder for t.
+func NewValueEncoder(t reflect.Type) ValueEncoder { return ValueEncoder{t, compileEncoder(t)} }
+
+// Append appends an addressable value of the encoder's type.
+func (e ValueEncoder) Append(b []byte, value reflect.Value) []byte {
+	return e.encode(b, pointerTo(value, e.of))
+}
+
+func pointerTo(value reflect.Value, want reflect.Type) unsafe.Pointer {
+	if value.Type() != want {
+		panic("modeljson: got " + value.Type().String() + ", want " + want.String())
 	}
+	return value.Addr().UnsafePointer()
+}
+
+func compileEncoder(t reflect.Type) encodeFunc {
+	size := t.Size()
 	switch zero := reflect.Zero(t); {
+	case spellsItself(t):
+		return compileMarshaler(t)
 	case t.Kind() == reflect.String:
-		return func(b []byte, v reflect.Value) []byte { return escape.AppendJSON(b, v.String()) }
+		return func(b []byte, p unsafe.Pointer) []byte { return escape.AppendJSON(b, *(*string)(p)) }
 	case t.Kind() == reflect.Bool:
-		return func(b []byte, v reflect.Value) []byte { return strconv.AppendBool(b, v.Bool()) }
+		return func(b []byte, p unsafe.Pointer) []byte { return strconv.AppendBool(b, *(*bool)(p)) }
 	case zero.CanInt():
-		return func(b []byte, v reflect.Value) []byte { return strconv.AppendInt(b, v.Int(), 10) }
+		unused := 64 - t.Bits()
+		return func(b []byte, p unsafe.Pointer) []byte {
+			return strconv.AppendInt(b, int64(loadUint(p, size)<<unused)>>unused, 10)
+		}
 	case zero.CanUint():
-		return func(b []byte, v reflect.Value) []byte { return strconv.AppendUint(b, v.Uint(), 10) }
+		return func(b []byte, p unsafe.Pointer) []byte { return strconv.AppendUint(b, loadUint(p, size), 10) }
+	case t.Kind() == reflect.Float64:
+		return func(b []byte, p unsafe.Pointer) []byte { return strconv.AppendFloat(b, *(*float64)(p), 'f', -1, 64) }
 	case t.Kind() == reflect.Pointer:
-		encode := compile(t.Elem())
-		return func(b []byte, v reflect.Value) []byte {
-			if v.IsNil() {
-				return append(b, "null"...)
+		encode := compileEncoder(t.Elem())
+		return func(b []byte, p unsafe.Pointer) []byte {
+			if target := *(*unsafe.Pointer)(p); target != nil {
+				return encode(b, target)
 			}
-			return encode(b, v.Elem())
+			return append(b, "null"...)
 		}
 	case t.Kind() == reflect.Slice && t.Elem().Kind() != reflect.Uint8:
-		return compileSlice(t)
+		return compileSliceEncoder(t)
 	case t.Kind() == reflect.Struct:
-		return compileStruct(t)
+		return compileStructEncoder(t)
 	}
 	panic("modeljson: cannot write " + t.String())
 }
 
-// compileMarshaler returns nil for a type that does not spell itself.
 func compileMarshaler(t reflect.Type) encodeFunc {
-	switch pointer := reflect.New(t).Interface(); pointer.(type) {
-	case *core.HardwareAddr:
-		return func(b []byte, v reflect.Value) []byte {
-			return append(core.HardwareAddr(v.String()).AppendTo(append(b, '"')), '"')
+	switch t {
+	case reflect.TypeFor[core.HardwareAddr]():
+		return func(b []byte, p unsafe.Pointer) []byte {
+			return append((*core.HardwareAddr)(p).AppendTo(append(b, '"')), '"')
 		}
-	case *core.Optional[time.Duration], *time.Time:
-		return marshal
-	case encoding.TextAppender: // an IP address or prefix, which needs no escaping
-		return func(b []byte, v reflect.Value) []byte {
-			appender, _ := reflect.TypeAssert[encoding.TextAppender](v.Addr())
-			b, _ = appender.AppendText(append(b, '"'))
-			return append(b, '"')
+	case reflect.TypeFor[netip.Addr]():
+		return func(b []byte, p unsafe.Pointer) []byte { return append((*netip.Addr)(p).AppendTo(append(b, '"')), '"') }
+	case reflect.TypeFor[netip.Prefix]():
+		return func(b []byte, p unsafe.Pointer) []byte {
+			return append((*netip.Prefix)(p).AppendTo(append(b, '"')), '"')
 		}
-	case json.Marshaler, encoding.TextMarshaler:
-		if strings.HasPrefix(t.Name(), "Optional[") {
-			return compileOptional(t)
+	case reflect.TypeFor[core.Encapsulation]():
+		encoder := NewEncoder[encapsulation]()
+		return func(b []byte, p unsafe.Pointer) []byte {
+			e := (*core.Encapsulation)(p)
+			return encoder.Append(b, &encapsulation{e.Kind(), e.Settings()})
 		}
-		if reflect.Zero(t).CanUint() {
-			return rememberWords()
-		}
-		return marshal
 	}
-	return nil
-}
-
-func marshal(b []byte, v reflect.Value) []byte {
-	text, err := json.Marshal(v.Addr().Interface())
-	if err != nil { // only a time past the year 9999
-		return append(b, "null"...)
-	}
-	return append(b, text...)
-}
-
-// rememberWords spells each value of an enum or a flag set once.
-func rememberWords() encodeFunc {
-	const mostRemembered = 1024
-	spelled := map[uint64][]byte{}
-	return func(b []byte, v reflect.Value) []byte {
-		text, known := spelled[v.Uint()]
-		if !known {
-			if text = marshal(nil, v); len(spelled) < mostRemembered {
-				spelled[v.Uint()] = text
-			}
+	marshal := func(b []byte, p unsafe.Pointer) []byte {
+		text, err := json.Marshal(reflect.NewAt(t, p).Interface())
+		if err != nil { // only a time past the year 9999
+			return append(b, "null"...)
 		}
 		return append(b, text...)
 	}
+	if value, valid, isOptional := optionalFields(t); isOptional {
+		return compileOptionalEncoder(value, valid)
+	}
+	if reflect.Zero(t).CanUint() {
+		return rememberWords(t.Size(), marshal)
+	}
+	return marshal
 }
 
-func compileOptional(t reflect.Type) encodeFunc {
-	value, _ := t.FieldByName("Value")
-	valid, _ := t.FieldByName("Valid")
-	encode := compile(value.Type)
-	return func(b []byte, v reflect.Value) []byte {
-		if !v.FieldByIndex(valid.Index).Bool() {
-			return append(b, "null"...)
+// rememberWords spells each value of an enum or a flag set once.
+func rememberWords(size uintptr, marshal encodeFunc) encodeFunc {
+	const mostRemembered = 1024
+	spelled := map[uint64][]byte{}
+	var last uint64
+	var lastText []byte
+	return func(b []byte, p unsafe.Pointer) []byte {
+		if n := loadUint(p, size); n != last || lastText == nil {
+			last, lastText = n, spelled[n]
 		}
-		return encode(b, v.FieldByIndex(value.Index))
+		if lastText == nil {
+			lastText = marshal(nil, p)
+			if len(spelled) < mostRemembered {
+				spelled[last] = lastText
+			}
+		}
+		return append(b, lastText...)
 	}
 }
 
-func compileSlice(t reflect.Type) encodeFunc {
-	encode := compile(t.Elem())
-	return func(b []byte, v reflect.Value) []byte {
+func compileOptionalEncoder(value, valid reflect.StructField) encodeFunc {
+	encode := compileEncoder(value.Type)
+	if value.Type == reflect.TypeFor[time.Duration]() {
+		encode = func(b []byte, p unsafe.Pointer) []byte {
+			return strconv.AppendFloat(b, float64(*(*time.Duration)(p))/float64(time.Second), 'f', -1, 64)
+		}
+	}
+	return func(b []byte, p unsafe.Pointer) []byte {
+		if !*(*bool)(unsafe.Add(p, valid.Offset)) {
+			return append(b, "null"...)
+		}
+		return encode(b, unsafe.Add(p, value.Offset))
+	}
+}
+
+func compileSliceEncoder(t reflect.Type) encodeFunc {
+	encode, size := compileEncoder(t.Elem()), t.Elem().Size()
+	return func(b []byte, p unsafe.Pointer) []byte {
 		b = append(b, '[')
-		for i := range v.Len() {
+		slice := (*sliceHeader)(p)
+		for i := range uintptr(slice.len) {
 			if i > 0 {
 				b = append(b, ',')
 			}
-			b = encode(b, v.Index(i))
+			b = encode(b, unsafe.Add(slice.data, i*size))
 		}
 		return append(b, ']')
 	}
 }
 
-// Field is a member of the JSON object that a struct becomes.
-type Field struct {
-	Name     string
-	Type     reflect.Type
-	Index    []int
-	OmitZero bool
-}
-
-// Fields lists the members of a struct type, those of embedded structs included.
-func Fields(t reflect.Type) []Field {
-	var fields []Field
-	for i := range t.NumField() {
-		field := t.Field(i)
-		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
-		switch {
-		case field.Anonymous && name == "":
-			for _, inner := range Fields(field.Type) {
-				inner.Index = append([]int{i}, inner.Index...)
-				fields = append(fields, inner)
-			}
-		case !field.IsExported() || name == "-":
-		case name == "":
-			panic("modeljson: " + t.String() + "." + field.Name + " has no JSON name")
-		default:
-			fields = append(fields, Field{name, field.Type, field.Index, options == "omitzero"})
-		}
-	}
-	return fields
-}
-
-func compileStruct(t reflect.Type) encodeFunc {
+func compileStructEncoder(t reflect.Type) encodeFunc {
 	type member struct {
-		Field
+		offset uintptr
 		key    string
 		encode encodeFunc
+		// isZero is set for a member that is then left out.
+		isZero func(unsafe.Pointer) bool
 	}
 	var members []member
 	for _, field := range Fields(t) {
-		members = append(members, member{field, `"` + field.Name + `":`, compile(field.Type)})
+		m := member{offset: field.offset, key: `,"` + field.Name + `":`, encode: compileEncoder(field.Type)}
+		if field.OmitZero {
+			m.isZero = compileIsZero(field.Type)
+		}
+		members = append(members, m)
 	}
-	return func(b []byte, v reflect.Value) []byte {
-		b = append(b, '{')
+	return func(b []byte, p unsafe.Pointer) []byte {
 		start := len(b)
 		for i := range members {
 			m := &members[i]
-			value := v.FieldByIndex(m.Index)
-			if m.OmitZero && value.IsZero() {
-				continue
+			if value := unsafe.Add(p, m.offset); m.isZero == nil || !m.isZero(value) {
+				b = m.encode(append(b, m.key...), value)
 			}
-			if len(b) > start {
-				b = append(b, ',')
-			}
-			b = m.encode(append(b, m.key...), value)
 		}
+		if len(b) == start {
+			return append(b, "{}"...)
+		}
+		b[start] = '{' // in place of the first member's comma
 		return append(b, '}')
 	}
+}
+
+func compileIsZero(t reflect.Type) func(unsafe.Pointer) bool {
+	size := t.Size()
+	if _, valid, isOptional := optionalFields(t); isOptional {
+		return func(p unsafe.Pointer) bool { return !*(*bool)(unsafe.Add(p, valid.Offset)) }
+	}
+	switch {
+	case t == reflect.TypeFor[netip.Addr]():
+		return func(p unsafe.Pointer) bool { return !(*netip.Addr)(p).IsValid() }
+	case t == reflect.TypeFor[netip.Prefix]():
+		return func(p unsafe.Pointer) bool { return *(*netip.Prefix)(p) == netip.Prefix{} }
+	case t == reflect.TypeFor[core.Encapsulation]():
+		return func(p unsafe.Pointer) bool { return *(*core.Encapsulation)(p) == core.Encapsulation{} }
+	case t.Kind() == reflect.String:
+		return func(p unsafe.Pointer) bool { return *(*string)(p) == "" }
+	case t.Kind() == reflect.Slice, t.Kind() == reflect.Pointer:
+		return func(p unsafe.Pointer) bool { return *(*unsafe.Pointer)(p) == nil }
+	case t.Kind() == reflect.Struct:
+		return func(p unsafe.Pointer) bool { return reflect.NewAt(t, p).Elem().IsZero() }
+	}
+	return func(p unsafe.Pointer) bool { return loadUint(p, size) == 0 }
 }

@@ -1,120 +1,180 @@
 package snapshotfile
 
 import (
-	"encoding/json"
+	"bytes"
 	"errors"
 	"fmt"
-	"net/netip"
+	"io"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/kind"
+	"github.com/ifkit/ifkit/internal/modeljson"
+	"github.com/ifkit/ifkit/internal/routestore"
 )
 
-// decode reads an object whose syntax is sound. Each row is checked as it
-// comes, so that a file of empty rows takes no memory.
-func decode(d *json.Decoder) (*core.Snapshot, error) {
-	s := new(core.Snapshot)
-	indexes := map[int]bool{}
-	checkLink := func(l *core.Link) error {
-		if l.Index <= 0 || l.Name == "" || indexes[l.Index] {
-			return errors.New("a link needs a name, and an index of its own")
-		}
-		indexes[l.Index] = true
-		return nil
-	}
-	missing := []string{"system", "main_table", "links", "addresses", "neighbors", "routes"}
-	_, err := d.Token()
-	for err == nil && d.More() {
-		var token json.Token
-		if token, err = d.Token(); err != nil {
-			break
-		}
-		key, _ := token.(string)
-		key = strings.ToLower(key) // as encoding/json matches the other keys
-		missing = slices.DeleteFunc(missing, func(wanted string) bool { return wanted == key })
-		switch key {
-		case "links":
-			err = decodeRows(d, key, &s.Links, checkLink)
-		case "addresses":
-			err = decodeRows(d, key, &s.Addresses, checkAddress)
-		case "neighbors":
-			err = decodeRows(d, key, &s.Neighbors, func(n *core.Neighbor) error { return checkAddrs(n.Addr.IsValid(), n.Addr) })
-		case "routes":
-			err = decodeRows(d, key, &s.Routes, checkRoute)
-		default:
-			err = decodeField(d, key, s)
-		}
-	}
-	switch {
-	case err != nil:
-		return nil, err
-	case len(missing) > 0:
-		return nil, fmt.Errorf("it has no %q", missing[0])
-	case s.System != core.Linux && s.System != core.FreeBSD:
-		return nil, fmt.Errorf("unknown system %.40q", s.System)
-	}
-	return s, nil
+// decoder reads a file in one pass. Its keys may be in any order, as after
+// jq -S, so damage is only noted: the file may yet turn out to be a newer one.
+type decoder struct {
+	stream
+	snapshot *core.Snapshot
+	routes   *routestore.Store
+
+	hasFormat     bool
+	statedVersion []byte
+	missing       []string
+	// damage is the first value that is not valid. Rows after it are passed over.
+	damage      error
+	linkIndexes map[int]bool
 }
 
-// decodeField leaves a field that is not a list of rows to the struct's tags.
-func decodeField(d *json.Decoder, key string, s *core.Snapshot) error {
-	var value json.RawMessage
-	if err := d.Decode(&value); err != nil || strings.ContainsFunc(key, func(r rune) bool { return r > '~' }) {
-		return err // encoding/json would take "linkſ" for "links", unchecked
+func newDecoder(in io.Reader) *decoder {
+	return &decoder{
+		stream: stream{in: in}, snapshot: new(core.Snapshot), routes: new(routestore.Store), linkIndexes: map[int]bool{},
+		missing: []string{"system", "main_table", "links", "addresses", "neighbors", "routes"},
 	}
-	object, err := json.Marshal(map[string]json.RawMessage{key: value})
-	if err == nil {
-		err = json.Unmarshal(object, s)
+}
+
+func (d *decoder) decodeFile() error {
+	if err := d.each('{', '}', d.decodeMember); err != nil {
+		return err
 	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", key, err)
+	switch _, err := d.peek(); {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return nil
+	case err != nil:
+		return err
+	}
+	return modeljson.SyntaxError("text follows the end")
+}
+
+func (d *decoder) firstDamage() error {
+	switch system := d.snapshot.System; {
+	case d.damage != nil:
+		return d.damage
+	case len(d.missing) > 0:
+		return fmt.Errorf("it has no %q", d.missing[0])
+	case system != core.Linux && system != core.FreeBSD:
+		return fmt.Errorf("unknown system %.40q", system)
 	}
 	return nil
 }
 
-func decodeRows[T any](d *json.Decoder, key string, rows *[]T, check func(*T) error) error {
-	if token, err := d.Token(); err != nil || token != json.Delim('[') {
-		return fmt.Errorf("%s: not an array", key)
+func (d *decoder) noteDamage(place string, err error) {
+	if d.damage == nil && err != nil {
+		d.damage = fmt.Errorf("%s: %w", place, err)
 	}
-	for d.More() {
-		if len(*rows) == cap(*rows) {
-			*rows = slices.Grow(*rows, len(*rows)) // append alone would copy a large table five times
-		}
-		*rows = append(*rows, *new(T))
-		row := &(*rows)[len(*rows)-1]
-		err := d.Decode(row)
-		if err == nil {
-			err = check(row)
-		}
-		if err != nil {
-			return fmt.Errorf("%s[%d]: %w", key, len(*rows)-1, err)
-		}
-	}
-	_, err := d.Token()
-	return err
 }
 
-func checkAddress(a *core.Address) error { return checkAddrs(a.Prefix.IsValid(), a.Peer, a.Broadcast) }
-
-func checkRoute(r *core.Route) error {
-	for i := range r.Multipath {
-		if err := checkAddrs(true, r.Multipath[i].Gateway); err != nil {
+func (d *decoder) decodeMember() error {
+	var key string
+	err := d.step(func() error {
+		text, err := d.Key()
+		key = strings.ToLower(string(text)) // as the keys inside a row are matched
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	d.missing = slices.DeleteFunc(d.missing, func(wanted string) bool { return wanted == key })
+	if key == "format" || key == "version" {
+		return d.decodeHeader(key)
+	}
+	for _, k := range &kind.All {
+		if _, plural := k.Names(); key == plural {
+			return d.decodeRows(k)
+		}
+	}
+	for _, field := range modeljson.Fields(reflect.TypeFor[core.Snapshot]()) {
+		if key == field.Name {
+			damage, err := d.decodeValue(modeljson.NewDecoder(field.Type), reflect.ValueOf(d.snapshot).Elem().FieldByIndex(field.Index))
+			d.noteDamage(key, damage)
 			return err
 		}
 	}
-	return checkAddrs(r.Destination.IsValid() || r.Omitted != "", r.Gateway, r.PreferredSource)
+	_, err = d.raw()
+	return err
 }
 
-// checkAddrs refuses zones: the model has none, so no formatter escapes them.
-func checkAddrs(identified bool, addrs ...netip.Addr) error {
-	if !identified {
-		return errors.New("the row has no IP address")
+// decodeHeader refuses a foreign or newer file as soon as it can tell.
+func (d *decoder) decodeHeader(key string) error {
+	value, err := d.raw()
+	switch {
+	case err != nil:
+		return err
+	case key == "version":
+		d.statedVersion = bytes.Clone(value)
+	case string(value) != `"`+format+`"`:
+		return errForeign
+	default:
+		d.hasFormat = true
 	}
-	for _, addr := range addrs {
-		if addr.Zone() != "" {
-			return fmt.Errorf("%.80q has a zone", addr.String())
-		}
+	if d.hasFormat && d.statedVersion != nil {
+		return checkVersion(d.statedVersion)
 	}
 	return nil
+}
+
+// decodeValue takes one value, even if it is not valid; damage then says why.
+func (d *decoder) decodeValue(values modeljson.Decoder, into reflect.Value) (damage, err error) {
+	err = d.step(func() error {
+		start := d.At
+		into.SetZero()
+		damage = values.Decode(&d.Scanner, into)
+		if damage == nil || modeljson.IsMalformed(damage) {
+			return damage
+		}
+		d.At = start
+		_, err := d.Raw()
+		return err
+	})
+	return damage, err
+}
+
+// decodeRows checks each row as it comes, so that a file of empty rows takes no memory.
+func (d *decoder) decodeRows(k kind.Any) error {
+	_, plural := k.Names()
+	next, err := d.peek()
+	if err == nil && next != '[' {
+		d.noteDamage(plural, errors.New("not an array"))
+		_, err = d.raw()
+		return err
+	}
+	values, row, list := modeljson.NewDecoder(k.Type()), reflect.New(k.Type()), k.List(d.snapshot)
+	count := 0
+	return d.each('[', ']', func() error {
+		if d.damage != nil {
+			_, err := d.raw()
+			return err
+		}
+		damage, err := d.decodeValue(values, row.Elem())
+		if err != nil {
+			return err
+		}
+		if damage == nil {
+			damage = d.checkRow(row.Interface())
+		}
+		route, isRoute := row.Interface().(*core.Route)
+		switch {
+		case damage != nil:
+			d.noteDamage(fmt.Sprintf("%s[%d]", plural, count), damage)
+		case isRoute:
+			d.routes.Append(route)
+		default:
+			appendRow(list, row.Elem())
+		}
+		count++
+		return nil
+	})
+}
+
+func appendRow(list, row reflect.Value) {
+	count := list.Len()
+	if count == list.Cap() {
+		list.Grow(max(count, 16)) // append's small steps would copy a large table five times
+	}
+	list.SetLen(count + 1)
+	list.Index(count).Set(row)
 }

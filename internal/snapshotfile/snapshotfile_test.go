@@ -140,6 +140,11 @@ func TestEveryFieldSurvives(t *testing.T) {
 	}
 }
 
+type file struct {
+	header
+	core.Snapshot
+}
+
 func TestTheJSONIsWhatTheStandardEncoderWrites(t *testing.T) {
 	sparse := &core.Snapshot{Links: make([]core.Link, 1), Addresses: make([]core.Address, 1), Neighbors: make([]core.Neighbor, 1), Routes: make([]core.Route, 1)}
 	for _, snapshot := range []*core.Snapshot{filled("é\"\n"), sparse, mustRead(t, stored(t, "freebsd"))} {
@@ -185,7 +190,7 @@ func TestRefusals(t *testing.T) {
 		{edited(`"linux"`, `"plan9"`), "unknown system"},
 		{edited(`{"index":1,`, `{},{"index":1,`), "links[0]"},
 		{edited(`{"index":1,`, `{"index":1,,`), "line 3"},
-		{edited(`"state":"unknown"`, `"state":"odd"`), `links[0]: unknown link state "odd"`},
+		{edited(`"state":"unknown"`, `"state":"o\u001bd"`), `links[0]: unknown link state "o\x1bd"`},
 		{edited(`"address":"2001:db8::1"`, `"address":"fe80::1%\u001b"`), "has a zone"},
 		{edited(`"lo"`, "\"l\xe9\""), "not UTF-8"},
 		{text + text, "damaged"},

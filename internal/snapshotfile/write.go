@@ -9,8 +9,12 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"iter"
+	"reflect"
+	"slices"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/kind"
 	"github.com/ifkit/ifkit/internal/modeljson"
 )
 
@@ -26,11 +30,6 @@ const (
 type header struct {
 	Format  string `json:"format"`
 	Version int    `json:"version"`
-}
-
-type file struct {
-	header
-	core.Snapshot
 }
 
 // usage is how much of the limits a file takes.
@@ -50,45 +49,58 @@ func (u *usage) add(data []byte) error {
 
 // Write writes the snapshot with one row a line. It fails rather than finish a
 // file that Read would refuse for its size.
-func Write(to io.Writer, snapshot *core.Snapshot) error {
-	outline := file{header{format, version}, *snapshot}
-	outline.Links, outline.Addresses, outline.Neighbors, outline.Routes = nil, nil, nil, nil
-	w := &writer{to: to, outline: modeljson.NewEncoder[file]().Append(nil, &outline)}
-	writeRows(w, "links", snapshot.Links)
-	writeRows(w, "addresses", snapshot.Addresses)
-	writeRows(w, "neighbors", snapshot.Neighbors)
-	writeRows(w, "routes", snapshot.Routes)
-	w.buf = append(append(w.buf, w.outline...), '\n')
+func Write(to io.Writer, snapshot *core.Snapshot) error { return WriteCompact(to, snapshot, nil) }
+
+// WriteCompact is Write that takes the routes from a stream, unless that is nil.
+func WriteCompact(to io.Writer, snapshot *core.Snapshot, routes iter.Seq[*core.Route]) error {
+	w := &writer{to: to}
+	w.buf = modeljson.NewEncoder[header]().Append(nil, &header{format, version})
+	w.buf = w.buf[:len(w.buf)-len("}")]
+	for _, field := range modeljson.Fields(reflect.TypeFor[core.Snapshot]()) {
+		value := reflect.ValueOf(snapshot).Elem().FieldByIndex(field.Index)
+		switch {
+		case field.OmitZero && value.IsZero():
+		case field.Name == kind.Routes.Plural && routes != nil:
+			w.writeRows(field, func(yield func(reflect.Value) bool) {
+				routes(func(r *core.Route) bool { return yield(reflect.ValueOf(r).Elem()) })
+			})
+		case slices.ContainsFunc(kind.All[:], func(k kind.Any) bool { return reflect.SliceOf(k.Type()) == field.Type }):
+			w.writeRows(field, func(yield func(reflect.Value) bool) {
+				for i := 0; i < value.Len() && yield(value.Index(i)); i++ {
+				}
+			})
+		default:
+			w.buf = modeljson.NewValueEncoder(field.Type).Append(append(w.buf, `,"`+field.Name+`":`...), value)
+		}
+	}
+	w.buf = append(w.buf, "}\n"...)
 	w.flush()
 	return w.err
 }
 
 type writer struct {
-	to io.Writer
-	// outline is what remains to write of the file without its rows.
-	outline []byte
-	buf     []byte
+	to  io.Writer
+	buf []byte
 	usage
 	err error
 }
 
-func writeRows[T any](w *writer, key string, rows []T) {
+func (w *writer) writeRows(field modeljson.Field, rows iter.Seq[reflect.Value]) {
 	const flushSize = 64 << 10
-	opening := `"` + key + `":[`
-	before, after, _ := bytes.Cut(w.outline, []byte(opening))
-	w.buf, w.outline = append(append(append(w.buf, before...), '\n'), opening...), after
-	encoder := modeljson.NewEncoder[T]()
-	for i := 0; i < len(rows) && w.err == nil; i++ {
-		if i > 0 {
-			w.buf = append(w.buf, ',')
-		}
-		if w.buf = encoder.Append(append(w.buf, '\n'), &rows[i]); len(w.buf) >= flushSize {
+	w.buf = append(w.buf, ",\n\""+field.Name+`":[`...)
+	encoder := modeljson.NewValueEncoder(field.Type.Elem())
+	before, closing := "\n", "]"
+	for row := range rows {
+		w.buf = encoder.Append(append(w.buf, before...), row)
+		before, closing = ",\n", "\n]"
+		if len(w.buf) >= flushSize {
 			w.flush()
 		}
+		if w.err != nil {
+			return
+		}
 	}
-	if len(rows) > 0 {
-		w.buf = append(w.buf, '\n')
-	}
+	w.buf = append(w.buf, closing...)
 }
 
 func (w *writer) flush() {
