@@ -16,10 +16,15 @@ import (
 // Only if changes come faster than they can be read does it return its best
 // answer together with [core.ErrInterrupted].
 func (h *Host) Interfaces(ctx context.Context) ([]core.Interface, error) {
+	return h.InterfacesWith(ctx, 0)
+}
+
+// InterfacesWith is Interfaces with parts that cost extra, such as [core.WithStats].
+func (h *Host) InterfacesWith(ctx context.Context, with core.LinkParts) ([]core.Interface, error) {
 	const objects = core.LinkObjects | core.AddressObjects
 	var interfaces []core.Interface
-	undisturbed, err := mirror.Undisturbed(ctx, h.backend, objects, func() (err error) {
-		interfaces, err = h.listInterfaces(ctx)
+	undisturbed, err := mirror.Undisturbed(ctx, h.source(), objects, func() (err error) {
+		interfaces, err = h.listInterfaces(ctx, with)
 		return err
 	})
 	if err != nil {
@@ -31,7 +36,8 @@ func (h *Host) Interfaces(ctx context.Context) ([]core.Interface, error) {
 	const attempts = 3
 	snapshot := new(core.Snapshot)
 	for attempt := 0; attempt < attempts && !snapshot.Consistent; attempt++ {
-		if snapshot, err = mirror.Snapshot(ctx, h.backend, core.SnapshotOptions{Objects: objects}); err != nil {
+		snapshot, err = h.Snapshot(ctx, core.SnapshotOptions{Objects: objects, With: with})
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -39,14 +45,15 @@ func (h *Host) Interfaces(ctx context.Context) ([]core.Interface, error) {
 	if err != nil {
 		return nil, err
 	}
-	if interfaces, err = still.listInterfaces(ctx); err == nil && !snapshot.Consistent {
+	interfaces, err = still.listInterfaces(ctx, with)
+	if err == nil && !snapshot.Consistent {
 		err = core.ErrInterrupted
 	}
 	return interfaces, err
 }
 
-func (h *Host) listInterfaces(ctx context.Context) ([]core.Interface, error) {
-	return core.CollectInterfaces(h.JoinedLinks(ctx, core.LinkFilter{}, core.AddressFilter{}))
+func (h *Host) listInterfaces(ctx context.Context, with core.LinkParts) ([]core.Interface, error) {
+	return core.CollectInterfaces(h.JoinedLinks(ctx, core.LinkFilter{With: with}, core.AddressFilter{With: with}))
 }
 
 // NetInterface returns the link as package net describes it. Use [NetAddrs]

@@ -4,6 +4,7 @@ package backend
 
 import (
 	"context"
+	"io"
 	"iter"
 
 	"github.com/ifkit/ifkit/core"
@@ -75,15 +76,23 @@ type Namespaces interface {
 	NamespaceID(ctx context.Context, path string) (core.Optional[int32], error)
 }
 
+// Of returns the backend of an *ifkit.Host, for ifkit's own commands. The front
+// door sets it, and so exports nothing for their sake.
+var Of func(host io.Closer) Backend
+
 // Config is what the options of ifkit.Open set.
 type Config struct {
 	// Namespace is the path of a Linux network namespace.
 	Namespace string
+	// NamespaceFile is the file that Namespace leads to, if the caller holds it open.
+	NamespaceFile io.Closer
 	// Backend replaces the running system's.
 	Backend Backend
 	// Verbatim sends changes as they are, for a classic tool. Otherwise the front
 	// door holds them to their documented meaning where a kernel is more lenient.
 	Verbatim bool
+	// Err is what was wrong with an option.
+	Err error
 }
 
 // Use is an option for ifkit.Open that opens b, such as a recording.

@@ -2,15 +2,18 @@
 package snapshot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
 	"github.com/ifkit/ifkit/internal/kind"
+	"github.com/ifkit/ifkit/internal/routestore"
 )
 
 // Backend implements backend.Backend on a snapshot, which it does not copy.
@@ -18,6 +21,33 @@ type Backend struct {
 	Snapshot *core.Snapshot
 	// Kernel is the behaviour of the system that the snapshot is of.
 	Kernel backend.Behavior
+
+	// store, if set, has the routes in place of Snapshot.
+	store *routestore.Store
+	// sharedIndex is nil in a literal, whose every lookup then builds an index.
+	sharedIndex func() *index
+}
+
+// New returns a backend whose routes are those of the store, unless that is nil.
+func New(s *core.Snapshot, routes *routestore.Store, kernel backend.Behavior) Backend {
+	return Backend{s, kernel, routes, sync.OnceValue(func() *index { return newIndex(s, routes) })}
+}
+
+// WithRoutes follows ifkit.FromSnapshot among the options of ifkit.Open, and
+// gives that snapshot the routes of a store.
+func WithRoutes(routes *routestore.Store) func(*backend.Config) {
+	return func(c *backend.Config) {
+		if b, ok := c.Backend.(Backend); ok {
+			c.Backend = New(b.Snapshot, routes, b.Kernel)
+		}
+	}
+}
+
+func (b Backend) indexed() *index {
+	if b.sharedIndex == nil {
+		return newIndex(b.Snapshot, b.store)
+	}
+	return b.sharedIndex()
 }
 
 func (b Backend) Behavior() *backend.Behavior { return &b.Kernel }
@@ -40,10 +70,8 @@ func (b Backend) NameSource() core.NameSource {
 
 // byAltName is asked only for a name that All did not give.
 func (b Backend) byAltName(_ context.Context, name string) (core.LinkRef, error) {
-	for i := range b.Snapshot.Links {
-		if link := &b.Snapshot.Links[i]; slices.Contains(link.AltNames, name) {
-			return link.Ref(), nil
-		}
+	if link := b.indexed().linksByName[name]; link != nil {
+		return link.Ref(), nil
 	}
 	return core.LinkRef{}, fs.ErrNotExist
 }
@@ -52,14 +80,22 @@ func (b Backend) byAltName(_ context.Context, name string) (core.LinkRef, error)
 // listing is the same from either.
 func (b Backend) Links(ctx context.Context, filter core.LinkFilter) iter.Seq2[core.Link, error] {
 	all := rows(ctx, b.Snapshot.Links)
+	if filter.Index != 0 || filter.Name != "" {
+		all = rows[core.Link](ctx, nil)
+		if link := cmp.Or(b.indexed().links[filter.Index], b.indexed().linksByName[filter.Name]); link != nil {
+			all = rows(ctx, []core.Link{*link})
+		}
+	}
 	if filter.With&b.Kernel.RelativesNeed == b.Kernel.RelativesNeed || filter.Master.Valid || filter.MasterKind != "" {
 		return all
 	}
 	return func(yield func(core.Link, error) bool) {
 		for link, err := range all {
-			link.Parent, link.ParentName, link.ParentDown = core.Optional[int]{}, "", false
+			if link.Kind != "vlan" || filter.With&b.Snapshot.Contents.With&core.WithParents == 0 {
+				link.Parent, link.ParentName, link.ParentDown = core.Optional[int]{}, "", false
+			}
 			link.Master, link.MasterName, link.MasterKind = 0, "", ""
-			if filter.With&b.Kernel.DescriptionNeeds != b.Kernel.DescriptionNeeds {
+			if b.Kernel.DescriptionNeeds != 0 && filter.With&b.Kernel.DescriptionNeeds == 0 {
 				link.Alias, link.PermanentAddr = "", ""
 			}
 			if !yield(link, err) {
@@ -78,7 +114,17 @@ func (b Backend) Neighbors(ctx context.Context, _ core.NeighborFilter) iter.Seq2
 }
 
 func (b Backend) Routes(ctx context.Context, _ core.RouteFilter) iter.Seq2[core.Route, error] {
-	return rows(ctx, b.Snapshot.Routes)
+	if b.store == nil {
+		return rows(ctx, b.Snapshot.Routes)
+	}
+	return func(yield func(core.Route, error) bool) {
+		for route := range b.store.All() {
+			err := ctx.Err()
+			if !yield(*route, err) || err != nil {
+				return
+			}
+		}
+	}
 }
 
 func (b Backend) NeighborTables(context.Context) ([]core.NeighborTable, error) {
@@ -119,7 +165,8 @@ func rowsIfHeld[T core.Row](ctx context.Context, s *core.Snapshot, k kind.Of[T])
 func rows[T core.Row](ctx context.Context, all []T) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		for _, row := range all {
-			if err := ctx.Err(); !yield(row, err) || err != nil {
+			err := ctx.Err()
+			if !yield(row, err) || err != nil {
 				return
 			}
 		}
