@@ -45,8 +45,8 @@ type Env struct {
 	Options []ifkit.Option
 	// Style overrides the system whose wording a classic tool uses.
 	Style core.System
-	// IPRoute2, NetTools and FreeBSD are the releases that the classic tools imitate.
-	IPRoute2, NetTools, FreeBSD profile.Profile
+	// IPRoute2 and FreeBSD are the releases that the classic tools imitate.
+	IPRoute2, FreeBSD profile.Profile
 	// ColorsByDefault, if set, finds out whether the imitated ip colours a
 	// terminal unasked. That is chosen when ip is built.
 	ColorsByDefault func(context.Context) (bool, error)

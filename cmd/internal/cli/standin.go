@@ -130,6 +130,16 @@ func (e *Env) WantsHandOver(err error) bool {
 	return e.standIn.abandoned || notNative || syntax || err != nil && !final
 }
 
+// LeaveFailure gives the system's tool the last word on any failure, if the
+// command can still be handed over. The tool may have a word that ifkit took for
+// a name, and of two mistakes it may report the other.
+func (e *Env) LeaveFailure(err error) error {
+	if e.CanHandOver() {
+		return Syntax(err)
+	}
+	return err
+}
+
 // Abandon drops the command's output, and puts back the input that it read.
 func (e *Env) Abandon() error {
 	rewind := e.standIn.rewind

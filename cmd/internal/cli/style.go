@@ -27,7 +27,7 @@ func StyleExamples() []string {
 // SetStyle chooses the wording of the classic tools, in place of any earlier choice.
 func (e *Env) SetStyle(style string) error {
 	e.Style, e.ColorsByDefault = "", nil
-	e.IPRoute2, e.NetTools, e.FreeBSD = profile.OwnIPRoute2, profile.Profile{}, profile.OwnFreeBSD
+	e.IPRoute2, e.FreeBSD = profile.OwnIPRoute2, profile.OwnFreeBSD
 	if style == "host" {
 		e.FollowHost(systool.Find("ip", nil))
 		return nil
@@ -64,7 +64,7 @@ func (e *Env) AdjustStyle(style string) error {
 
 // FollowHost chooses the wording of this host's own tools. The ip may be nil.
 func (e *Env) FollowHost(ip *systool.Tool) {
-	e.IPRoute2, e.NetTools, e.FreeBSD = ip.Profile(), profile.Profile{Faithful: true}, systool.RunningFreeBSD()
+	e.IPRoute2, e.FreeBSD = ip.Profile(), systool.RunningFreeBSD()
 	if ip != nil && ip.Imitable() {
 		e.ColorsByDefault = ip.ColorsTerminal
 	}

@@ -17,13 +17,7 @@ import (
 
 // Run runs "ip ARGS".
 func Run(ctx context.Context, env *cli.Env, words []string) error {
-	err := run(ctx, env, words)
-	if env.CanHandOver() {
-		// The system's ip may have a word that ifkit took for a link's name, and
-		// of two mistakes it may report the other. So it has the last word.
-		return cli.Syntax(err)
-	}
-	return err
+	return env.LeaveFailure(run(ctx, env, words))
 }
 
 func run(ctx context.Context, env *cli.Env, words []string) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/nettools/printer"
 	"github.com/ifkit/ifkit/cmd/internal/getopt"
 )
 
@@ -29,12 +30,16 @@ type arpCommand struct {
 	numeric, verbose        bool
 	hardwareAddrNamesDevice bool
 	device                  string
-	hardware                *hardware // nil unless chosen
+	hardware                *printer.Hardware // nil unless chosen
 }
 
 // ARP lists and changes the ARP table.
 func ARP(ctx context.Context, env *cli.Env, args []string) error {
 	c := &arpCommand{env: env}
+	return env.LeaveFailure(c.run(ctx, args))
+}
+
+func (c *arpCommand) run(ctx context.Context, args []string) error {
 	operands, err := c.parse(args)
 	switch {
 	case err != nil:
@@ -69,9 +74,9 @@ func (c *arpCommand) parse(args []string) (operands []string, err error) {
 		case 'D':
 			c.hardwareAddrNamesDevice = true
 		case 'i':
-			c.device = clip(o.Value, maxLinkName)
+			c.device = printer.ClipLinkName(o.Value)
 		case 'H', 't':
-			c.hardware = hardwareNamed(o.Value)
+			c.hardware = printer.HardwareNamed(o.Value)
 			if c.hardware == nil {
 				return nil, invalid(arpFailed, "arp: %s: unknown hardware type.\n", o.Value)
 			}
@@ -85,8 +90,8 @@ func (c *arpCommand) parse(args []string) (operands []string, err error) {
 			return nil, cli.NotNative(o.Word)
 		}
 	}
-	if c.hardware != nil && !c.hardware.hasARP {
-		return nil, cli.Exitf(arpFailed, "arp: %s: hardware type without ARP support.\n", c.hardware.name)
+	if c.hardware != nil && !c.hardware.HasARP {
+		return nil, cli.Exitf(arpFailed, "arp: %s: hardware type without ARP support.\n", c.hardware.Name)
 	}
 	c.table = c.table || c.action == 0
 	return operands, nil

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/nettools/printer"
 	"github.com/ifkit/ifkit/core"
 )
 
@@ -48,7 +49,7 @@ func (c *arpCommand) parseModifiers(ctx context.Context, e *arpEntry, words []st
 		case "trail", "auto": // The kernel ignores both.
 		case "dev":
 			words = words[1:]
-			c.device = clip(words[0], maxLinkName) // for a file's later lines too, as in net-tools
+			c.device = printer.ClipLinkName(words[0]) // for a file's later lines too, as in net-tools
 		case "netmask":
 			words = words[1:]
 			mask, err := parseHost(ctx, c.env, words[0])
@@ -76,7 +77,8 @@ func (c *arpCommand) parseHostOperand(ctx context.Context, words []string) (neti
 
 // parseEntry reads HOST HWADDR and modifiers.
 func (c *arpCommand) parseEntry(ctx context.Context, links *linkFinder, words []string) (e arpEntry, err error) {
-	if e.addr, err = c.parseHostOperand(ctx, words); err != nil {
+	e.addr, err = c.parseHostOperand(ctx, words)
+	if err != nil {
 		return e, err
 	}
 	switch {
@@ -84,8 +86,8 @@ func (c *arpCommand) parseEntry(ctx context.Context, links *linkFinder, words []
 		err = cli.Exitf(arpFailed, "arp: need hardware address\n")
 	case c.hardwareAddrNamesDevice:
 		err = c.copyHardwareAddr(ctx, links, &e, words[1])
-	case c.hardware != nil && c.hardware != ethernet:
-		err = cli.NotNative(c.hardware.name)
+	case c.hardware != nil && c.hardware.LinkType != core.LinkTypeEthernet:
+		err = cli.NotNative(c.hardware.Name)
 	default:
 		e.linkType = core.LinkTypeEthernet
 		e.hardwareAddr, err = parseEthernetAddr(words[1], c.action == 'f')
@@ -98,13 +100,13 @@ func (c *arpCommand) parseEntry(ctx context.Context, links *linkFinder, words []
 
 func (c *arpCommand) copyHardwareAddr(ctx context.Context, links *linkFinder, e *arpEntry, name string) error {
 	const mostBytes = 14 // that net-tools can pass to the kernel
-	link, err := links.withHardwareAddr(ctx, linkOfLabel(clip(name, maxLinkName)))
+	link, err := links.withHardwareAddr(ctx, linkOfLabel(printer.ClipLinkName(name)))
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		return cli.Exitf(arpFailed, "arp: cant get HW-Address for `%s': No such device.\n", name)
 	case err != nil:
 		return err
-	case c.hardware != nil && c.hardware.linkType != link.Type:
+	case c.hardware != nil && c.hardware.LinkType != link.Type:
 		return cli.Exitf(arpFailed, "arp: protocol type mismatch.\n")
 	case len(link.HardwareAddr) > mostBytes:
 		return cli.NotNative(name)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"net/netip"
 	"strings"
 
@@ -21,9 +22,11 @@ type etherLine struct {
 
 // load sets the entries of a file, but none if any line is malformed.
 func (c *arpCommand) load(ctx context.Context, path string) error {
-	lines, err := c.env.ReadLines(path)
+	lines, err := c.env.Lines(path)
 	if failure, ok := errors.AsType[*fs.PathError](err); ok && failure.Op == "open" {
 		return cli.Exitf(arpFailed, "arp: cannot open etherfile %s !\n", path)
+	} else if _, notNative := errors.AsType[*cli.NotNativeError](err); notNative {
+		return err
 	} else if err != nil {
 		return cli.Exitf(arpFailed, "arp: %v\n", err)
 	}
@@ -37,39 +40,41 @@ func (c *arpCommand) load(ctx context.Context, path string) error {
 	}
 	c.setAll(ctx, links, entries)
 	// As in net-tools, an entry that the kernel refuses leaves the status at 0.
-	for i, line := range lines {
+	traced := 0
+	for number, line := range lines {
 		if c.verbose {
+			for ; traced < number-1; traced++ {
+				c.trace(">> \n") // a blank line after another
+			}
+			traced = number
 			c.trace(">> %s\n", line)
 		}
-		if len(entries) == 0 || entries[0].number != i+1 {
+		if len(entries) == 0 || entries[0].number != number {
 			continue
 		}
 		c.traceSet(&entries[0].arpEntry)
 		if err := entries[0].err; err != nil {
-			c.env.Warnf("SIOCSARP: %s\narp: cannot set entry on line %d of etherfile %s !\n", cli.Strerror(err), i+1, path)
+			c.env.Warnf("SIOCSARP: %s\narp: cannot set entry on line %d of etherfile %s !\n", cli.Strerror(err), number, path)
 		}
 		entries = entries[1:]
 	}
 	return nil
 }
 
-func (c *arpCommand) parseLines(ctx context.Context, links *linkFinder, path string, lines []string) ([]etherLine, error) {
+func (c *arpCommand) parseLines(ctx context.Context, links *linkFinder, path string, lines iter.Seq2[int, string]) ([]etherLine, error) {
 	var entries []etherLine
-	for i, line := range lines {
+	for number, line := range lines {
 		words := fieldsBeforeComment(line)
 		if len(words) == 0 {
 			continue
 		}
 		entry, err := c.parseLine(ctx, links, words)
 		if exit, malformed := errors.AsType[*cli.ExitError](err); malformed {
-			return nil, cli.Exitf(arpFailed, "%sarp: format error on line %d of etherfile %s !\n", exit.Message, i+1, path)
+			return nil, cli.Exitf(arpFailed, "%sarp: format error on line %d of etherfile %s !\narp: nothing was changed\n", exit.Message, number, path)
 		} else if err != nil {
-			return nil, fmt.Errorf("%s:%d: %w", path, i+1, err)
+			return nil, fmt.Errorf("%s:%d: %w; nothing was changed", path, number, err)
 		}
-		if entries == nil {
-			entries = make([]etherLine, 0, min(len(lines)-i, 1<<16))
-		}
-		entries = append(entries, etherLine{arpEntry: entry, number: i + 1})
+		entries = append(entries, etherLine{arpEntry: entry, number: number})
 	}
 	return entries, nil
 }
@@ -108,7 +113,8 @@ func (c *arpCommand) setAll(ctx context.Context, links *linkFinder, entries []et
 	for i := range entries {
 		entry := &entries[i]
 		var change core.PutNeighbor
-		if change, entry.err = entry.put(ctx, links); entry.err == nil {
+		change, entry.err = entry.put(ctx, links)
+		if entry.err == nil {
 			changes, sent = append(changes, change), append(sent, entry)
 		}
 	}

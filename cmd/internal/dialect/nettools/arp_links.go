@@ -9,6 +9,7 @@ import (
 
 	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/nettools/printer"
 	"github.com/ifkit/ifkit/core"
 )
 
@@ -69,8 +70,11 @@ func (f *linkFinder) withHardwareAddr(ctx context.Context, name string) (core.Li
 func (f *linkFinder) linkFor(ctx context.Context, e *arpEntry) (link core.LinkRef, err error) {
 	if e.device != "" {
 		link, err = f.names.ByName(ctx, e.device)
-	} else if link.Index, err = f.neighborsLink(ctx, e.addr); err == nil {
-		link, err = f.names.ByIndex(ctx, link.Index)
+	} else {
+		link.Index, err = f.neighborsLink(ctx, e.addr)
+		if err == nil {
+			link, err = f.names.ByIndex(ctx, link.Index)
+		}
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		err = syscall.ENODEV
@@ -129,7 +133,7 @@ func exitLink(r *core.Route) int {
 	if r.Type == core.RouteLocal {
 		return loopbackIndex
 	}
-	return firstHop(r).LinkIndex
+	return printer.FirstHop(r).LinkIndex
 }
 
 func (f *linkFinder) readRoutes(ctx context.Context) error {

@@ -8,11 +8,9 @@ import (
 	"net/netip"
 
 	"github.com/ifkit/ifkit"
-	"github.com/ifkit/ifkit/cmd/internal/output"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/nettools/printer"
 	"github.com/ifkit/ifkit/core"
 )
-
-const arpHeading = "Address                  HWtype  HWaddress           Flags Mask            Iface\n"
 
 // arpListing prints the entries that a command selects.
 type arpListing struct {
@@ -22,6 +20,9 @@ type arpListing struct {
 }
 
 func (c *arpCommand) show(ctx context.Context, operands []string) error {
+	if err := leaveToTheTool(c.env, c.numeric); err != nil {
+		return err
+	}
 	l := &arpListing{arpCommand: c}
 	host, err := c.env.Host()
 	if err == nil && len(operands) > 0 {
@@ -33,7 +34,8 @@ func (c *arpCommand) show(ctx context.Context, operands []string) error {
 	whole := core.NeighborFilter{Family: core.IPv4}
 	filter := whole
 	if !c.verbose {
-		if filter, err = l.narrow(ctx, host, whole); err != nil {
+		filter, err = l.narrow(ctx, host, whole)
+		if err != nil {
 			return err
 		}
 	}
@@ -69,7 +71,7 @@ func (l *arpListing) narrow(ctx context.Context, host *ifkit.Host, filter core.N
 	if l.addr.IsValid() {
 		filter.Within = netip.PrefixFrom(l.addr, l.addr.BitLen())
 	}
-	if l.device != "" && l.device != anyLink {
+	if l.device != "" && l.device != printer.AnyLink {
 		link, err := host.NewNames().ByName(ctx, l.device)
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return filter, err
@@ -79,26 +81,16 @@ func (l *arpListing) narrow(ctx context.Context, host *ifkit.Host, filter core.N
 	return filter, nil
 }
 
-// anyLink is the name shown for an entry or a route that has no link.
-const anyLink = "*"
-
-func linkOf(n *core.Neighbor) string {
-	if n.LinkIndex == 0 {
-		return anyLink
-	}
-	return n.LinkName
-}
-
 // inARPTable is false for what /proc/net/arp hides, and for an entry that has
 // vanished with its link.
 func inARPTable(n *core.Neighbor) bool {
-	return (n.State&^core.NeighborNoARP != 0 || n.Flags&core.NeighborProxy != 0) && linkOf(n) != ""
+	return (n.State&^core.NeighborNoARP != 0 || n.Flags&core.NeighborProxy != 0) && printer.LinkOf(n) != ""
 }
 
 func (l *arpListing) selects(n *core.Neighbor) bool {
-	return (l.hardware == nil || l.hardware.linkType == n.LinkType) &&
+	return (l.hardware == nil || l.hardware.LinkType == n.LinkType) &&
 		(!l.addr.IsValid() || l.addr == n.Addr) &&
-		(l.device == "" || l.device == linkOf(n))
+		(l.device == "" || l.device == printer.LinkOf(n))
 }
 
 func (l *arpListing) lookups(addrs []netip.Addr, n *core.Neighbor) []netip.Addr {
@@ -121,96 +113,19 @@ func (l *arpListing) write(n *core.Neighbor, names hostNames) {
 		return
 	}
 	l.shown++
+	if n.LinkType != core.LinkTypeEthernet && printer.VariesByBuild(n.LinkType) && l.env.CanHandOver() {
+		l.env.Omit("the hardware type of " + n.LinkName)
+	}
 	name := ""
 	if len(names) > 0 {
 		name = names[n.Addr]
 	}
 	if !l.table {
-		writeARPSentence(l.env.Out, n, name)
+		printer.ARPSentence(l.env.Out, n, name)
 		return
 	}
-	strIf(l.env.Out, l.shown == 1, arpHeading)
-	writeARPColumns(l.env.Out, n, name)
-}
-
-// arpFlags says whether an entry has a hardware address, never expires, and is
-// one that the host answers for.
-func arpFlags(n *core.Neighbor) (complete, permanent, published bool) {
-	if n.Flags&core.NeighborProxy != 0 {
-		// Only FreeBSD's can have an address of their own, or expire.
-		return n.HardwareAddr != "", !n.Expires.Valid, true
+	if l.shown == 1 {
+		l.env.Out.Str(printer.ARPHeading)
 	}
-	return n.State&(core.NeighborIncomplete|core.NeighborFailed) == 0, n.State&core.NeighborPermanent != 0, false
-}
-
-func writeNeighborHardware(w *output.Writer, n *core.Neighbor, kind *hardware) {
-	const mostBytes = 9 // that /proc/net/arp has room for
-	if kind.notation == callSign && len(n.HardwareAddr) == kind.shownBytes {
-		w.Buf = appendCallSign(w.Buf, []byte(n.HardwareAddr), true)
-	} else {
-		w.MAC(n.HardwareAddr[:min(len(n.HardwareAddr), mostBytes)])
-	}
-}
-
-func writeARPSentence(w *output.Writer, n *core.Neighbor, name string) {
-	if name == "" {
-		w.Str("? (")
-	} else {
-		w.Name(name)
-		w.Str(" (")
-	}
-	w.Buf = n.Addr.AppendTo(w.Buf)
-	w.Str(") at ")
-	complete, permanent, published := arpFlags(n)
-	switch {
-	case complete:
-		kind := hardwareOf(n.LinkType, ethernet)
-		writeNeighborHardware(w, n, kind)
-		w.Str(" [")
-		w.Str(kind.name)
-		w.Str("] ")
-	case published:
-		w.Str("<from_interface> ")
-	default:
-		w.Str("<incomplete> ")
-	}
-	strIf(w, permanent, "PERM ")
-	strIf(w, published, "PUB ")
-	w.Str("on ")
-	w.Name(linkOf(n))
-	w.Byte('\n')
-}
-
-func writeARPColumns(w *output.Writer, n *core.Neighbor, name string) {
-	const nameWidth, typeWidth, hardwareWidth, flagsAndMaskWidth = 23, 8, 20, 21
-	start := w.Mark()
-	if name == "" {
-		w.Addr(n.Addr)
-	} else {
-		w.Name(clip(name, nameWidth))
-	}
-	endCell(w, start, nameWidth)
-	w.Byte(' ')
-	start = w.Mark()
-	complete, permanent, published := arpFlags(n)
-	switch {
-	case complete:
-		kind := hardwareOf(n.LinkType, ethernet)
-		w.Str(kind.name)
-		w.PadRight(start, typeWidth)
-		writeNeighborHardware(w, n, kind)
-		w.Buf = w.Buf[:min(w.Mark(), start+typeWidth+hardwareWidth)]
-	case published:
-		w.Str("*       <from_interface>")
-	default:
-		w.Str("        (incomplete)")
-	}
-	w.PadRight(start, typeWidth+hardwareWidth)
-	start = w.Mark()
-	strIf(w, complete, "C")
-	strIf(w, permanent, "M")
-	strIf(w, published, "P")
-	endCell(w, start, flagsAndMaskWidth)
-	w.Name(linkOf(n))
-	w.Byte('\n')
+	printer.ARPColumns(l.env.Out, n, name)
 }

@@ -8,6 +8,7 @@ import (
 	"syscall"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/nettools/printer"
 	"github.com/ifkit/ifkit/core"
 )
 
@@ -35,11 +36,8 @@ func (c *arpCommand) set(ctx context.Context, operands []string) error {
 
 func (c *arpCommand) traceSet(e *arpEntry) {
 	if c.verbose && e.copiedFrom != "" {
-		kind := hardwareOf(e.linkType, unspecified)
-		if kind.notation == notShown {
-			kind = unspecified
-		}
-		c.trace("arp: device `%s' has HW address %s `%s'.\n", e.copiedFrom, kind.name, kind.appendAddr(nil, e.hardwareAddr))
+		typeName, addr := printer.DescribeHardware(e.linkType, e.hardwareAddr)
+		c.trace("arp: device `%s' has HW address %s `%s'.\n", e.copiedFrom, typeName, addr)
 	}
 	c.trace("arp: SIOCSARP()\n")
 }
@@ -54,7 +52,8 @@ func (e *arpEntry) put(ctx context.Context, links *linkFinder) (change core.PutN
 		n.LinkIndex, err = links.owner(ctx, e)
 	} else {
 		var link core.LinkRef
-		if link, err = links.linkFor(ctx, e); err == nil && link.Type != e.linkType {
+		link, err = links.linkFor(ctx, e)
+		if err == nil && link.Type != e.linkType {
 			err = syscall.EINVAL
 		}
 		n.LinkIndex = link.Index
@@ -76,7 +75,8 @@ func (c *arpCommand) delete(ctx context.Context, operands []string) error {
 		return err
 	}
 	var e arpEntry
-	if e.addr, err = c.parseHostOperand(ctx, operands); err != nil {
+	e.addr, err = c.parseHostOperand(ctx, operands)
+	if err != nil {
 		return err
 	}
 	if err := c.parseModifiers(ctx, &e, operands[1:]); err != nil {

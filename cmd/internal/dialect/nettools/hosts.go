@@ -11,46 +11,21 @@ import (
 	"strings"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/nettools/printer"
 	"github.com/ifkit/ifkit/cmd/internal/resolve"
 	"github.com/ifkit/ifkit/core"
 )
 
-type hostNames = map[netip.Addr]string
+type hostNames = printer.HostNames
 
-// printRows prints a listing. With no lookups it streams; otherwise it reads
-// all rows first, to ask at once for the names of the addresses that lookups adds.
+// printRows prints a listing, with the names of the addresses that lookups adds, if it is not nil.
 func printRows[T core.Neighbor | core.Route](ctx context.Context, env *cli.Env, rows iter.Seq2[T, error],
 	lookups func([]netip.Addr, *T) []netip.Addr, write func(*T, hostNames),
 ) error {
-	var (
-		held  []T
-		addrs []netip.Addr
-		row   T // outside the loop, as it escapes
-		err   error
-	)
-	for row, err = range rows {
-		if err != nil {
-			break
-		}
-		if lookups != nil {
-			held, addrs = append(held, row), lookups(addrs, &row)
-			continue
-		}
-		write(&row, nil)
-		if err := env.Out.EndRow(); err != nil {
-			return err
-		}
-	}
-	if len(held) > 0 {
-		names := resolve.Names(ctx, env.DNS, addrs)
-		for i := range held {
-			write(&held[i], names)
-			if err := env.Out.EndRow(); err != nil {
-				return err
-			}
-		}
-	}
-	return env.ListingError(err)
+	return env.ListingError(resolve.Rows(ctx, env.DNS, rows, lookups, func(row *T, names hostNames) error {
+		write(row, names)
+		return env.Out.EndRow()
+	}))
 }
 
 // networks is the contents of /etc/networks.

@@ -2,10 +2,10 @@ package nettools
 
 import (
 	"context"
-	"encoding/hex"
 	"slices"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/nettools/printer"
 	"github.com/ifkit/ifkit/cmd/internal/output"
 	"github.com/ifkit/ifkit/core"
 )
@@ -30,9 +30,10 @@ func IfInet6(ctx context.Context, env *cli.Env, args []string) error {
 	var listErr error
 	for a, err := range host.Addresses(ctx, core.AddressFilter{Family: core.IPv6, With: core.WithDetails | core.WithListOrder}) {
 		// An address with no link's name has vanished with its link.
-		if listErr = err; err == nil && a.LinkName != "" {
+		listErr = err
+		if err == nil && a.LinkName != "" {
 			start := text.Mark()
-			writeInet6Line(&text, &a)
+			printer.Inet6Line(&text, &a)
 			lines = append(lines, inet6Line{a.ListOrder, start, text.Mark()})
 		}
 	}
@@ -43,21 +44,6 @@ func IfInet6(ctx context.Context, env *cli.Env, args []string) error {
 		}
 	}
 	return env.ListingError(listErr)
-}
-
-func writeInet6Line(w *output.Writer, a *core.Address) {
-	raw := a.Prefix.Addr().As16()
-	w.Buf = hex.AppendEncode(w.Buf, raw[:])
-	scope, _ := inet6Scope(a)
-	for _, n := range [...]uint64{uint64(a.LinkIndex), uint64(a.Prefix.Bits()), scope, uint64(a.Flags & 0xff)} {
-		w.Byte(' ')
-		w.Hex(n, 2)
-	}
-	w.Byte(' ')
-	start := w.Mark()
-	w.Name(a.LinkName)
-	w.PadLeft(start, 8)
-	w.Byte('\n')
 }
 
 // sortAsListed puts rows in the order of /proc/net/if_inet6. Those that have no
@@ -76,19 +62,4 @@ func sortAsListed[T core.Address | inet6Line](rows []T, listOrder func(*T) uint3
 	for i, key := range keys {
 		rows[i] = unsorted[uint32(key)]
 	}
-}
-
-// inet6Scope returns the number in /proc/net/if_inet6, and ifconfig's words for it.
-func inet6Scope(a *core.Address) (uint64, string) {
-	switch raw := a.Prefix.Addr().As16(); {
-	case a.Scope == core.ScopeHost:
-		return 0x10, "host"
-	case a.Scope == core.ScopeLink:
-		return 0x20, "link"
-	case a.Scope == core.ScopeSite:
-		return 0x40, "site"
-	case [12]byte(raw[:]) == [12]byte{}:
-		return 0x80, "compat,global"
-	}
-	return 0, "global"
 }

@@ -6,13 +6,16 @@ import (
 	"strings"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/nettools/printer"
 	"github.com/ifkit/ifkit/core"
 )
 
-const countersHeading = "MTU    RX-OK RX-ERR RX-DRP RX-OVR    TX-OK TX-ERR TX-DRP TX-OVR Flg\n"
-
 // Ifconfig lists interfaces. It changes none.
 func Ifconfig(ctx context.Context, env *cli.Env, args []string) error {
+	return env.LeaveFailure(ifconfig(ctx, env, args))
+}
+
+func ifconfig(ctx context.Context, env *cli.Env, args []string) error {
 	var listing interfaceListing
 	for ; len(args) > 0 && strings.HasPrefix(args[0], "-"); args = args[1:] {
 		switch args[0] {
@@ -27,30 +30,29 @@ func Ifconfig(ctx context.Context, env *cli.Env, args []string) error {
 			return invalid(1, "ifconfig: option `%s' not recognised.\nifconfig: `--help' gives usage information.\n", args[0])
 		}
 	}
+	if err := leaveToTheTool(env, true); err != nil {
+		return err
+	}
 	if len(args) > 1 {
 		return cli.NotNative(args[1])
 	}
-	strIf(env.Out, listing.short, "Iface      "+countersHeading)
+	if listing.short {
+		env.Out.Str(printer.IfconfigHeading)
+	}
 	if len(args) == 1 {
-		return listing.printOne(ctx, env, clip(args[0], maxLinkName))
+		return listing.printOne(ctx, env, printer.ClipLinkName(args[0]))
 	}
 	return listing.printAll(ctx, env)
 }
 
-// interfaceListing is the listing of ifconfig and of netstat -i.
-type interfaceListing struct{ all, short bool }
-
-// device is what ifconfig calls an interface: a link, or a label such as eth0:1.
+// device is a row of the listing. Its Link is nil for a label that names no link.
 type device struct {
-	name string
-	link *core.Interface // nil for a label that names no link
-	inet *core.Address   // the first IPv4 address with that label
-	key  sortKey
+	printer.Device
+	key sortKey
 }
 
-// isLink is false for a label or an alternative name. Those have no counters
-// and no IPv6 addresses.
-func (d *device) isLink() bool { return d.name == d.link.Name }
+// interfaceListing is the listing of ifconfig and of netstat -i.
+type interfaceListing struct{ all, short bool }
 
 func linkOfLabel(label string) string {
 	name, _, _ := strings.Cut(label, ":")
@@ -82,6 +84,9 @@ func (l interfaceListing) read(ctx context.Context, env *cli.Env, name string) (
 	if err != nil {
 		return nil, err
 	}
+	if !l.short && env.CanHandOver() && hasOldProtocols() {
+		return nil, cli.NotNative("AppleTalk, IPX or Econet")
+	}
 	filter, addresses := core.LinkFilter{Name: name, With: core.WithStats | core.WithDetails}, core.AddressFilter{With: core.WithListOrder}
 	if l.short {
 		filter.With, addresses = core.WithStats, core.AddressFilter{Family: core.IPv4}
@@ -89,6 +94,9 @@ func (l interfaceListing) read(ctx context.Context, env *cli.Env, name string) (
 	for link, err := range host.LinksWithAddresses(ctx, filter, addresses) {
 		if err != nil {
 			return links, env.ListingError(err)
+		}
+		if !l.short && env.CanHandOver() && printer.VariesByBuild(link.Type) {
+			return nil, cli.NotNative(link.Name)
 		}
 		sortAsListed(link.Addresses, func(a *core.Address) uint32 { return a.ListOrder })
 		links = append(links, &link)
@@ -107,7 +115,7 @@ func (l interfaceListing) printOne(ctx context.Context, env *cli.Env, name strin
 	if len(links) == 0 {
 		return notFound(name)
 	}
-	l.write(env, &device{name: name, link: links[0], inet: firstLabelled(links[0], name)})
+	l.write(env, &printer.Device{Name: name, Link: links[0], Inet: firstLabelled(links[0], name)})
 	return nil
 }
 
@@ -117,11 +125,11 @@ func (l interfaceListing) printAll(ctx context.Context, env *cli.Env) error {
 		return err
 	}
 	for _, d := range sortedDevices(links) {
-		if d.link == nil {
-			return notFound(d.name)
+		if d.Link == nil {
+			return notFound(d.Name)
 		}
-		if l.all || d.link.Flags&core.LinkUp != 0 {
-			l.write(env, d)
+		if l.all || d.Link.Flags&core.LinkUp != 0 {
+			l.write(env, &d.Device)
 		}
 		if err := env.Out.EndRow(); err != nil {
 			return err
@@ -130,11 +138,11 @@ func (l interfaceListing) printAll(ctx context.Context, env *cli.Env) error {
 	return nil
 }
 
-func (l interfaceListing) write(env *cli.Env, d *device) {
+func (l interfaceListing) write(env *cli.Env, d *printer.Device) {
 	if l.short {
-		writeDeviceLine(env.Out, d)
+		printer.DeviceLine(env.Out, d)
 	} else {
-		writeDeviceBlock(env, d)
+		printer.DeviceBlock(env.Out, d, env.Omit)
 	}
 }
 
@@ -145,7 +153,7 @@ func sortedDevices(links []*core.Interface) []*device {
 	add := func(name string, link *core.Interface) *device {
 		d := byName[name]
 		if d == nil {
-			d = &device{name: name, link: link, key: sortKeyOf(name)}
+			d = &device{Device: printer.Device{Name: name, Link: link}, key: sortKeyOf(name)}
 			devices, byName[name] = append(devices, d), d
 		}
 		return d
@@ -162,8 +170,9 @@ func sortedDevices(links []*core.Interface) []*device {
 	for _, link := range links {
 		for i := range link.Addresses {
 			if a := &link.Addresses[i]; a.Prefix.Addr().Is4() {
-				if d := add(labelOf(a), owners[linkOfLabel(labelOf(a))]); d.inet == nil && d.link == link {
-					d.inet = a
+				d := add(labelOf(a), owners[linkOfLabel(labelOf(a))])
+				if d.Inet == nil && d.Link == link {
+					d.Inet = a
 				}
 			}
 		}

@@ -2,10 +2,7 @@ package nettools
 
 import (
 	"errors"
-	"fmt"
 	"io"
-	"math/big"
-	"math/rand/v2"
 	"net/netip"
 	"slices"
 	"strings"
@@ -14,7 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
-	"github.com/ifkit/ifkit/cmd/internal/output"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/nettools/printer"
 	"github.com/ifkit/ifkit/core"
 )
 
@@ -22,7 +19,7 @@ func TestListingsOfFreeBSDData(t *testing.T) {
 	for line, want := range map[string]string{
 		"arp -av": "gate\x1bway (10.0.0.2) at 02:00:00:00:00:02 [ether] on em0\n" +
 			"? (10.0.0.3) at 02:00:00:00:00:03 [ether] PERM PUB on em0\n? (10.0.0.4) at <incomplete> on em0\nEntries: 3\tSkipped: 0\tFound: 3\n",
-		"arp -n gateway": arpHeading + "10.0.0.2                 ether   02:00:00:00:00:02   C                     em0\n",
+		"arp -n gateway": printer.ARPHeading + "10.0.0.2                 ether   02:00:00:00:00:02   C                     em0\n",
 		"arp -ni gif0":   "arp: in 3 entries no match found.\n",
 		"if_inet6":       "fe800000000000000000000000000001 12c 40 20 80     gif0\n",
 		"ifconfig -a": `em0: flags=67<UP,BROADCAST,RUNNING>  mtu 1500
@@ -137,41 +134,6 @@ func BenchmarkARP(b *testing.B) {
 		}
 	}
 	b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N)/rows, "ns/row")
-}
-
-func TestARPColumnsEqualPrintf(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 0))
-	for range 2000 {
-		name, kind := strings.Repeat("n", 1+random.IntN(30)), []core.LinkType{1, 27, 32, 772}[random.IntN(4)]
-		n := core.Neighbor{LinkIndex: 1, LinkName: "e0", LinkType: kind, State: core.NeighborStale, HardwareAddr: core.HardwareAddr(strings.Repeat("z", random.IntN(21)))}
-		w := output.NewWriter(io.Discard)
-		writeARPColumns(w, &n, name)
-		want := fmt.Sprintf("%-24.23s %-8s%-20.20s%-22se0\n", name, hardwareOf(kind, ethernet).name, n.HardwareAddr, "C")
-		if string(w.Buf) != want {
-			t.Fatalf("got %q, want %q", w.Buf, want)
-		}
-	}
-}
-
-func TestByteCountsEqualExactArithmetic(t *testing.T) {
-	random := rand.New(rand.NewPCG(2, 0))
-	counts := []uint64{0, 1024, 1025, 1 << 20, 1<<20 + 1, 1 << 60, 1<<64 - 1}
-	for range 2000 {
-		counts = append(counts, random.Uint64()>>random.IntN(64))
-	}
-	for _, count := range counts {
-		units, size := []string{"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"}, uint64(1)
-		for len(units) > 1 && count > size*1024 {
-			units, size = units[1:], size*1024
-		}
-		tenths := new(big.Int).SetUint64(count)
-		tenths.Mul(tenths, big.NewInt(10)).Div(tenths, new(big.Int).SetUint64(size))
-		w := output.NewWriter(io.Discard)
-		writeBytes(w, count)
-		if want := fmt.Sprintf("  bytes %d (%d.%d %s)", count, tenths.Int64()/10, tenths.Int64()%10, units[0]); string(w.Buf) != want {
-			t.Fatalf("got %q, want %q", w.Buf, want)
-		}
-	}
 }
 
 func TestInterfaceOrder(t *testing.T) {

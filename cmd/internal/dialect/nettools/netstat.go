@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/nettools/printer"
 	"github.com/ifkit/ifkit/cmd/internal/getopt"
 )
 
@@ -37,11 +38,16 @@ func Netstat(ctx context.Context, env *cli.Env, args []string) error {
 	}
 	switch listing {
 	case 'r':
-		return tables.print(ctx, env, [...]routeColumns{tcpColumns, metricColumns, allColumns})
+		return tables.print(ctx, env, [...]printer.RouteColumns{printer.TCPColumns, printer.MetricColumns, printer.AllColumns})
 	case 'i':
+		if err := leaveToTheTool(env, true); err != nil {
+			return err
+		}
 		short := tables.extensions == 0
 		env.Out.Str("Kernel Interface table\n")
-		strIf(env.Out, short, "Iface             "+countersHeading)
+		if short {
+			env.Out.Str(printer.NetstatHeading)
+		}
 		return interfaceListing{all: all, short: short}.printAll(ctx, env)
 	}
 	return cli.NotNative("netstat without -r or -i")

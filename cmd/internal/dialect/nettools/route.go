@@ -2,9 +2,13 @@ package nettools
 
 import (
 	"context"
+	"net/netip"
+	"slices"
 	"strings"
 
+	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/dialect/nettools/printer"
 	"github.com/ifkit/ifkit/cmd/internal/getopt"
 	"github.com/ifkit/ifkit/core"
 )
@@ -21,7 +25,7 @@ func Route(ctx context.Context, env *cli.Env, args []string) error {
 	if _, err := tables.parse(routeSyntax, args); err != nil {
 		return err
 	}
-	return tables.print(ctx, env, [...]routeColumns{metricColumns, tcpColumns, allColumns})
+	return tables.print(ctx, env, [...]printer.RouteColumns{printer.MetricColumns, printer.TCPColumns, printer.AllColumns})
 }
 
 // routeTables is a request for routing tables.
@@ -81,7 +85,13 @@ func (t *routeTables) addFamilies(list string) error {
 }
 
 // print takes the columns for each count of -e.
-func (t *routeTables) print(ctx context.Context, env *cli.Env, columns [mostExtensions + 1]routeColumns) error {
+func (t *routeTables) print(ctx context.Context, env *cli.Env, columns [mostExtensions + 1]printer.RouteColumns) error {
+	if err := leaveToTheTool(env, t.numeric); err != nil {
+		return err
+	}
+	if slices.Contains(t.families, core.IPv6) && env.CanHandOver() {
+		return cli.NotNative("-6") // netlink lacks the Ref column, and some flags
+	}
 	host, err := env.Host()
 	if len(t.families) == 0 {
 		t.families = []core.Family{core.IPv4}
@@ -98,12 +108,67 @@ func (t *routeTables) print(ctx context.Context, env *cli.Env, columns [mostExte
 	return err
 }
 
-func firstHop(r *core.Route) *core.NextHop {
-	if len(r.Multipath) > 0 {
-		return &r.Multipath[0]
+func printIPv4Routes(ctx context.Context, env *cli.Env, host *ifkit.Host, numeric bool, columns printer.RouteColumns) error {
+	var networks hostNames
+	var lookups func([]netip.Addr, *core.Route) []netip.Addr
+	if !numeric {
+		networks, lookups = readNetworks(env).names, printer.IPv4Lookups
 	}
-	return &r.NextHop
+	table := printer.StartIPv4Table(env.Out, columns, numeric, networks)
+	routes := host.Routes(ctx, core.RouteFilter{Family: core.IPv4, Table: core.Some(env.MainTable(host))})
+	return printRows(ctx, env, routes, lookups, table.Route)
 }
 
-// vanished reports a next hop that has gone with its link.
-func vanished(hop *core.NextHop) bool { return hop.LinkIndex != 0 && hop.LinkName == "" }
+func printIPv6Routes(ctx context.Context, env *cli.Env, host *ifkit.Host, numeric bool) error {
+	if lacksIPv6(ctx, host) {
+		env.Out.Str("INET6 (IPv6) not configured in this system.\n")
+		return cli.Exitf(1, "/proc/net/ipv6_route: No such file or directory\n")
+	}
+	allTables := !env.Table.Valid && host.MainTable() == mainTable
+	filter := core.RouteFilter{Family: core.IPv6}
+	if !allTables {
+		filter.Table = core.Some(env.MainTable(host))
+	}
+	lookups := printer.IPv6Lookups
+	if numeric {
+		lookups = nil
+	}
+	sit, err := sitTunnels(ctx, env, host)
+	if err != nil {
+		return err
+	}
+	tables := printer.StartIPv6Tables(env.Out, numeric, allTables, sit)
+	if err := printRows(ctx, env, host.Routes(ctx, filter), lookups, tables.Route); err != nil {
+		return err
+	}
+	tables.Finish()
+	return nil
+}
+
+// sitTunnels tells for each whether it is point-to-point.
+func sitTunnels(ctx context.Context, env *cli.Env, host *ifkit.Host) (map[int]bool, error) {
+	if host.System() != core.Linux {
+		return nil, nil
+	}
+	tunnels := map[int]bool{}
+	for link, err := range host.Links(ctx, core.LinkFilter{Kind: "sit"}) {
+		if err != nil {
+			return tunnels, env.ListingError(err)
+		}
+		tunnels[link.Index] = link.Flags&core.LinkPointToPoint != 0
+	}
+	return tunnels, nil
+}
+
+// lacksIPv6 is true after booting with ipv6.disable=1. It is false for a host
+// that cannot tell, such as an older snapshot.
+func lacksIPv6(ctx context.Context, host *ifkit.Host) bool {
+	listed := false
+	for stack, err := range host.Stacks(ctx) {
+		if err != nil || stack.Family == core.IPv6 {
+			return false
+		}
+		listed = true
+	}
+	return listed
+}

@@ -1,52 +1,51 @@
-package nettools
+package printer
 
 import (
-	"context"
 	"math"
 	"net/netip"
 
-	"github.com/ifkit/ifkit"
-	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/cmd/internal/output"
 	"github.com/ifkit/ifkit/core"
 )
 
-// ipv6Tables prints what /proc/net/ipv6_route holds: every table, each ended by
+// IPv6Tables prints what /proc/net/ipv6_route holds: every table, each ended by
 // a route that rejects everything unless it has a default route. Netlink leaves
 // those routes out.
-type ipv6Tables struct {
+type IPv6Tables struct {
 	w       *output.Writer
 	numeric bool
 	// allTables is false for one table that the user chose, or a FreeBSD FIB.
 	allTables bool
+	// sit has the index of each tunnel of that kind, and whether it is point-to-point.
+	sit map[int]bool
 
 	current  uint32
 	needsEnd bool
 	sawMain  bool
 }
 
-func printIPv6Routes(ctx context.Context, env *cli.Env, host *ifkit.Host, numeric bool) error {
-	tables := &ipv6Tables{w: env.Out, numeric: numeric, allTables: !env.Table.Valid && host.MainTable() == mainTable}
-	filter := core.RouteFilter{Family: core.IPv6}
-	if !tables.allTables {
-		filter.Table = core.Some(env.MainTable(host))
-	}
-	lookups := ipv6Lookups
-	if numeric {
-		lookups = nil
-	}
-	env.Out.Str("Kernel IPv6 routing table\nDestination                    Next Hop                   Flag Met Ref  Use If\n")
-	if err := printRows(ctx, env, host.Routes(ctx, filter), lookups, tables.write); err != nil {
-		return err
-	}
-	if tables.allTables {
-		tables.enter(localTable)
-		tables.end()
-	}
-	return nil
+// Linux's fixed tables.
+const (
+	mainTable  = 254 // RT_TABLE_MAIN
+	localTable = 255 // RT_TABLE_LOCAL
+)
+
+// StartIPv6Tables writes the heading.
+func StartIPv6Tables(w *output.Writer, numeric, allTables bool, sit map[int]bool) *IPv6Tables {
+	w.Str("Kernel IPv6 routing table\nDestination                    Next Hop                   Flag Met Ref  Use If\n")
+	return &IPv6Tables{w: w, numeric: numeric, allTables: allTables, sit: sit}
 }
 
-func ipv6Lookups(addrs []netip.Addr, r *core.Route) []netip.Addr {
+// Finish ends the last table.
+func (t *IPv6Tables) Finish() {
+	if t.allTables {
+		t.enter(localTable)
+		t.end()
+	}
+}
+
+// IPv6Lookups appends the addresses whose names a route's rows show.
+func IPv6Lookups(addrs []netip.Addr, r *core.Route) []netip.Addr {
 	add := func(addr netip.Addr) {
 		if addr.IsValid() && !addr.IsUnspecified() {
 			addrs = append(addrs, addr)
@@ -61,7 +60,7 @@ func ipv6Lookups(addrs []netip.Addr, r *core.Route) []netip.Addr {
 }
 
 // enter moves on to a table. The main and local ones exist even when empty, and come last.
-func (t *ipv6Tables) enter(table uint32) {
+func (t *IPv6Tables) enter(table uint32) {
 	if table == t.current {
 		return
 	}
@@ -72,7 +71,7 @@ func (t *ipv6Tables) enter(table uint32) {
 	t.current, t.needsEnd, t.sawMain = table, true, t.sawMain || table == mainTable
 }
 
-func (t *ipv6Tables) end() {
+func (t *IPv6Tables) end() {
 	if t.needsEnd {
 		everything := core.Route{
 			Destination: netip.PrefixFrom(netip.IPv6Unspecified(), 0),
@@ -83,14 +82,15 @@ func (t *ipv6Tables) end() {
 	}
 }
 
-func (t *ipv6Tables) write(r *core.Route, hosts hostNames) {
+// Route writes a row for each next hop.
+func (t *IPv6Tables) Route(r *core.Route, hosts HostNames) {
 	if t.allTables {
 		t.enter(r.Table)
 		t.needsEnd = t.needsEnd && (r.Destination.Bits() > 0 || r.Source.IsValid())
 	}
 	// A group of next-hop objects is one route to the kernel.
 	if len(r.Multipath) == 0 || r.ID != 0 {
-		t.writeHop(r, firstHop(r), hosts)
+		t.writeHop(r, FirstHop(r), hosts)
 		return
 	}
 	for i := range r.Multipath {
@@ -98,7 +98,7 @@ func (t *ipv6Tables) write(r *core.Route, hosts hostNames) {
 	}
 }
 
-func (t *ipv6Tables) writeHop(r *core.Route, hop *core.NextHop, hosts hostNames) {
+func (t *IPv6Tables) writeHop(r *core.Route, hop *core.NextHop, hosts HostNames) {
 	if vanished(hop) {
 		return
 	}
@@ -118,7 +118,7 @@ func (t *ipv6Tables) writeHop(r *core.Route, hop *core.NextHop, hosts hostNames)
 	strIf(w, rejects, "!")
 	strIf(w, hop.Gateway.IsValid(), "G")
 	strIf(w, r.Expires.Valid, "e")
-	strIf(w, rejects || ownAddr, "n")
+	strIf(w, rejects || ownAddr || t.isTunnelPrefix(r, hop), "n")
 	endCell(w, start, 4)
 	leftCell(w, int32(r.Metric.Value), 3)
 	w.Str("0      0 ") // Netlink has no count of references, and Linux counts no uses.
@@ -126,7 +126,18 @@ func (t *ipv6Tables) writeHop(r *core.Route, hop *core.NextHop, hosts hostNames)
 	w.Byte('\n')
 }
 
-func (t *ipv6Tables) writeAddr(addr netip.Addr, hosts hostNames) {
+// isTunnelPrefix reports whether Linux gave the route RTF_NONEXTHOP, which netlink
+// does not carry. It does so for the prefix of any address on a point-to-point
+// sit tunnel, and for ::/96 on any other.
+func (t *IPv6Tables) isTunnelPrefix(r *core.Route, hop *core.NextHop) bool {
+	pointToPoint, isSIT := t.sit[hop.LinkIndex]
+	if !isSIT || r.Protocol != core.ProtocolKernel || hop.Gateway.IsValid() || r.Destination.Addr().IsMulticast() {
+		return false
+	}
+	return pointToPoint || r.Destination == netip.PrefixFrom(netip.IPv6Unspecified(), 96)
+}
+
+func (t *IPv6Tables) writeAddr(addr netip.Addr, hosts HostNames) {
 	if name := hosts[addr]; name != "" {
 		t.w.Name(name)
 	} else if !t.numeric && addr.IsUnspecified() {

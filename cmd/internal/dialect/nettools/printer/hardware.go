@@ -1,4 +1,4 @@
-package nettools
+package printer
 
 import (
 	"github.com/ifkit/ifkit/core"
@@ -18,17 +18,17 @@ const (
 	obsolete // of a driver that Linux no longer has
 )
 
-// hardware is a kind of link that the tools have a name for.
-type hardware struct {
-	linkType    core.LinkType
-	name, title string
-	hasARP      bool
+// Hardware is a kind of link that the tools have a name for.
+type Hardware struct {
+	LinkType    core.LinkType
+	Name, title string
+	HasARP      bool
 	notation    notation
 	shownBytes  int
 }
 
 // hardwareTypes are those of Debian's build, which lacks InfiniBand and Token Ring.
-var hardwareTypes = [...]hardware{
+var hardwareTypes = [...]Hardware{
 	{core.LinkTypeEthernet, "ether", "Ethernet", true, lowerColons, 6},
 	{core.LinkTypeLoopback, "loop", "Local Loopback", false, notShown, 0},
 	{core.LinkTypePPP, "ppp", "Point-to-Point Protocol", false, notShown, 0},
@@ -62,28 +62,29 @@ var (
 	unspecified = &hardwareTypes[len(hardwareTypes)-1]
 )
 
-func hardwareOf(linkType core.LinkType, fallback *hardware) *hardware {
+func hardwareOf(linkType core.LinkType, fallback *Hardware) *Hardware {
 	for i := range hardwareTypes[:len(hardwareTypes)-1] {
-		if hardwareTypes[i].linkType == linkType {
+		if hardwareTypes[i].LinkType == linkType {
 			return &hardwareTypes[i]
 		}
 	}
 	return fallback
 }
 
-func hardwareNamed(name string) *hardware {
+// HardwareNamed returns nil for a name that the tools do not know.
+func HardwareNamed(name string) *Hardware {
 	for i := range hardwareTypes {
-		if hardwareTypes[i].name == name {
+		if hardwareTypes[i].Name == name {
 			return &hardwareTypes[i]
 		}
 	}
 	return nil
 }
 
-func (h *hardware) compresses() bool { return h.name == "cslip" || h.name == "cslip6" }
+func (h *Hardware) compresses() bool { return h.Name == "cslip" || h.Name == "cslip6" }
 
 // appendAddr pads the address with zeros. The tools read only 8 bytes of one.
-func (h *hardware) appendAddr(b []byte, addr core.HardwareAddr) []byte {
+func (h *Hardware) appendAddr(b []byte, addr core.HardwareAddr) []byte {
 	var raw [16]byte
 	copy(raw[:8], addr)
 	digits, separator := "0123456789abcdef", ":"
@@ -120,4 +121,21 @@ func appendCallSign(b, raw []byte, withZero bool) []byte {
 		b = append(b, '-', '0'+station)
 	}
 	return b
+}
+
+// VariesByBuild reports whether the system's tools may show more of such a link
+// than this package does: by their build, or from ioctls that netlink lacks.
+func VariesByBuild(linkType core.LinkType) bool {
+	const firstSLIP, lastSLIP, tokenRing = 256, 264, 800 // ARPHRD_SLIP, ARPHRD_ADAPT, ARPHRD_IEEE802_TR
+	return linkType == core.LinkTypeInfiniBand || linkType == tokenRing || firstSLIP <= linkType && linkType <= lastSLIP ||
+		hardwareOf(linkType, ethernet).notation == obsolete
+}
+
+// DescribeHardware returns a link's type and address as "arp -vD" words them.
+func DescribeHardware(linkType core.LinkType, addr core.HardwareAddr) (typeName, text string) {
+	kind := hardwareOf(linkType, unspecified)
+	if kind.notation == notShown {
+		kind = unspecified
+	}
+	return kind.Name, string(kind.appendAddr(nil, addr))
 }

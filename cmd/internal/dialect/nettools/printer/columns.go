@@ -1,9 +1,12 @@
-package nettools
+package printer
 
 import "github.com/ifkit/ifkit/cmd/internal/output"
 
 // maxLinkName is where the tools cut the name of a link.
 const maxLinkName = 15
+
+// ClipLinkName cuts a name as the tools do, typed or printed.
+func ClipLinkName(name string) string { return clip(name, maxLinkName) }
 
 func clip(text string, size int) string { return text[:min(len(text), size)] }
 

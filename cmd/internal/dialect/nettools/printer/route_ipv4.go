@@ -1,58 +1,54 @@
-package nettools
+package printer
 
 import (
 	"cmp"
-	"context"
 	"net/netip"
 
-	"github.com/ifkit/ifkit"
-	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/cmd/internal/output"
 	"github.com/ifkit/ifkit/core"
 )
 
-// routeColumns is a layout of what follows an IPv4 route's flags.
-type routeColumns struct {
+// RouteColumns is a layout of what follows an IPv4 route's flags.
+type RouteColumns struct {
 	heading string
 	write   func(w *output.Writer, r *core.Route, link string, rejects bool)
 }
 
+// The layouts of route, of netstat -r, and of either with -ee.
 var (
-	metricColumns = routeColumns{"Metric Ref    Use Iface\n", writeMetricColumns}
-	tcpColumns    = routeColumns{"  MSS Window  irtt Iface\n", writeTCPColumns}
-	allColumns    = routeColumns{"Metric Ref    Use Iface    MSS   Window irtt\n", writeAllColumns}
+	MetricColumns = RouteColumns{"Metric Ref    Use Iface\n", writeMetricColumns}
+	TCPColumns    = RouteColumns{"  MSS Window  irtt Iface\n", writeTCPColumns}
+	AllColumns    = RouteColumns{"Metric Ref    Use Iface    MSS   Window irtt\n", writeAllColumns}
 )
 
-type ipv4Table struct {
+// IPv4Table writes what /proc/net/route holds.
+type IPv4Table struct {
 	w        *output.Writer
-	columns  routeColumns
+	columns  RouteColumns
 	numeric  bool
-	networks hostNames
+	networks HostNames
 }
 
-func printIPv4Routes(ctx context.Context, env *cli.Env, host *ifkit.Host, numeric bool, columns routeColumns) error {
-	table := &ipv4Table{w: env.Out, columns: columns, numeric: numeric}
-	var lookups func([]netip.Addr, *core.Route) []netip.Addr
-	if !numeric {
-		table.networks, lookups = readNetworks(env).names, ipv4Lookups
-	}
-	env.Out.Str("Kernel IP routing table\nDestination     Gateway         Genmask         Flags " + columns.heading)
-	routes := host.Routes(ctx, core.RouteFilter{Family: core.IPv4, Table: core.Some(env.MainTable(host))})
-	return printRows(ctx, env, routes, lookups, table.write)
+// StartIPv4Table writes the heading. The networks are those of /etc/networks.
+func StartIPv4Table(w *output.Writer, columns RouteColumns, numeric bool, networks HostNames) *IPv4Table {
+	w.Str("Kernel IP routing table\nDestination     Gateway         Genmask         Flags " + columns.heading)
+	return &IPv4Table{w, columns, numeric, networks}
 }
 
-func ipv4Lookups(addrs []netip.Addr, r *core.Route) []netip.Addr {
+// IPv4Lookups appends the addresses whose names a route's row shows.
+func IPv4Lookups(addrs []netip.Addr, r *core.Route) []netip.Addr {
 	if r.Destination.IsSingleIP() {
 		addrs = append(addrs, r.Destination.Addr())
 	}
-	if gateway := firstHop(r).Gateway; gateway.Is4() {
+	if gateway := FirstHop(r).Gateway; gateway.Is4() {
 		addrs = append(addrs, gateway)
 	}
 	return addrs
 }
 
-func (t *ipv4Table) write(r *core.Route, hosts hostNames) {
-	w, hop := t.w, firstHop(r)
+// Route writes a row.
+func (t *IPv4Table) Route(r *core.Route, hosts HostNames) {
+	w, hop := t.w, FirstHop(r)
 	if r.Type == core.RouteBroadcast || r.Type == core.RouteMulticast || vanished(hop) {
 		return
 	}
@@ -73,11 +69,11 @@ func (t *ipv4Table) write(r *core.Route, hosts hostNames) {
 	strIf(w, !rejects && hop.Gateway.IsValid(), "G")
 	strIf(w, r.Destination.IsSingleIP(), "H")
 	endCell(w, start, 5)
-	t.columns.write(w, r, cmp.Or(hop.LinkName, anyLink), rejects)
+	t.columns.write(w, r, cmp.Or(hop.LinkName, AnyLink), rejects)
 	w.Byte('\n')
 }
 
-func (t *ipv4Table) destinationName(destination netip.Prefix, hosts hostNames) string {
+func (t *IPv4Table) destinationName(destination netip.Prefix, hosts HostNames) string {
 	switch {
 	case t.numeric:
 		return ""
@@ -91,7 +87,7 @@ func (t *ipv4Table) destinationName(destination netip.Prefix, hosts hostNames) s
 	return t.networks[destination.Addr()]
 }
 
-func (t *ipv4Table) addrCell(addr netip.Addr, name string) {
+func (t *IPv4Table) addrCell(addr netip.Addr, name string) {
 	const width = 15
 	start := t.w.Mark()
 	if name == "" {
@@ -148,3 +144,14 @@ func writeAllColumns(w *output.Writer, r *core.Route, link string, rejects bool)
 	leftCell(w, int32(window), 6)
 	w.Uint(rtt)
 }
+
+// FirstHop is the only next hop of a route that the IPv4 tables show.
+func FirstHop(r *core.Route) *core.NextHop {
+	if len(r.Multipath) > 0 {
+		return &r.Multipath[0]
+	}
+	return &r.NextHop
+}
+
+// vanished reports a next hop that has gone with its link.
+func vanished(hop *core.NextHop) bool { return hop.LinkIndex != 0 && hop.LinkName == "" }

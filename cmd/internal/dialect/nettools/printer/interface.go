@@ -1,16 +1,34 @@
-package nettools
+package printer
 
 import (
 	"encoding/binary"
 	"math"
 	"net/netip"
 
-	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/cmd/internal/output"
 	"github.com/ifkit/ifkit/core"
 )
 
 const indent = "        "
+
+// The headings of DeviceLine, in "ifconfig -s" and in "netstat -i".
+const (
+	IfconfigHeading = "Iface      " + countersHeading
+	NetstatHeading  = "Iface             " + countersHeading
+	countersHeading = "MTU    RX-OK RX-ERR RX-DRP RX-OVR    TX-OK TX-ERR TX-DRP TX-OVR Flg\n"
+)
+
+// Device is what ifconfig calls an interface: a link, or a label such as eth0:1.
+type Device struct {
+	Name string
+	Link *core.Interface
+	// Inet is the first IPv4 address with that label, or nil.
+	Inet *core.Address
+}
+
+// isLink is false for a label or an alternative name. Those have no counters
+// and no IPv6 addresses.
+func (d *Device) isLink() bool { return d.Name == d.Link.Name }
 
 type flagWord struct {
 	flag core.LinkFlags
@@ -34,21 +52,10 @@ var flagLetters = [...]flagWord{
 
 var portNames = [...]string{"unknown", "10base2", "10baseT", "AUI", "100baseT", "100baseTX", "100baseFX"}
 
-// counters adds up the errors that /proc/net/dev has one column for.
-func (d *device) counters() (s core.LinkStats, ok bool) {
-	if !d.isLink() || d.link.Stats == nil {
-		return s, false
-	}
-	s = *d.link.Stats
-	s.RxDropped += s.RxMissedErrors
-	s.RxFrameErrors += s.RxLengthErrors + s.RxOverErrors + s.RxCRCErrors
-	s.TxCarrierErrors += s.TxAbortedErrors + s.TxWindowErrors + s.TxHeartbeatErrors
-	return s, true
-}
-
-func writeDeviceLine(w *output.Writer, d *device) {
-	textCell(w, clip(d.name, maxLinkName), maxLinkName)
-	rightCell(w, uint64(d.link.MTU), 5)
+// DeviceLine writes a device's counters and flags on one line.
+func DeviceLine(w *output.Writer, d *Device) {
+	textCell(w, ClipLinkName(d.Name), maxLinkName)
+	rightCell(w, uint64(d.Link.MTU), 5)
 	start := w.Mark()
 	if s, ok := d.counters(); ok {
 		rightCell(w, s.RxPackets, 8)
@@ -65,31 +72,32 @@ func writeDeviceLine(w *output.Writer, d *device) {
 		w.Str("     - no statistics available -")
 		w.PadRight(start, 56)
 	}
-	strIf(w, int16(d.link.Flags) == 0, "[NO FLAGS]")
+	strIf(w, int16(d.Link.Flags) == 0, "[NO FLAGS]")
 	for _, f := range &flagLetters {
-		strIf(w, d.link.Flags&f.flag != 0, f.word)
+		strIf(w, d.Link.Flags&f.flag != 0, f.word)
 	}
 	w.Byte('\n')
 }
 
-func writeDeviceBlock(env *cli.Env, d *device) {
-	w, link := env.Out, &d.link.Link
-	w.Name(d.name)
+// DeviceBlock writes all of a device, and tells omit what it cannot.
+func DeviceBlock(w *output.Writer, d *Device, omit func(what string)) {
+	link := &d.Link.Link
+	w.Name(d.Name)
 	writeFlags(w, link.Flags)
 	labelled(w, "  mtu ", uint64(link.MTU))
 	w.Byte('\n')
-	if d.inet != nil {
-		writeInet(w, d.inet, link.Flags)
+	if d.Inet != nil {
+		writeInet(w, d.Inet, link.Flags)
 	}
 	if d.isLink() {
-		for i := range d.link.Addresses {
-			if a := &d.link.Addresses[i]; a.Prefix.Addr().Is6() {
+		for i := range d.Link.Addresses {
+			if a := &d.Link.Addresses[i]; a.Prefix.Addr().Is6() {
 				writeInet6(w, a)
 			}
 		}
 	}
 	kind := hardwareOf(link.Type, unspecified)
-	writeHardware(env, link, kind)
+	writeHardware(w, link, kind, omit)
 	var settings core.Settings
 	if link.Details != nil {
 		settings = link.Details.Device
@@ -170,12 +178,11 @@ func writeInet6(w *output.Writer, a *core.Address) {
 	w.Str(">\n")
 }
 
-func writeHardware(env *cli.Env, link *core.Link, kind *hardware) {
-	w := env.Out
+func writeHardware(w *output.Writer, link *core.Link, kind *Hardware, omit func(what string)) {
 	w.Str(indent)
-	w.Str(kind.name)
+	w.Str(kind.Name)
 	if kind.notation == obsolete {
-		env.Omit(kind.name + " hardware address")
+		omit(kind.Name + " hardware address")
 	} else if kind.notation != notShown {
 		w.Byte(' ')
 		w.Buf = kind.appendAddr(w.Buf, link.HardwareAddr)
@@ -187,43 +194,6 @@ func writeHardware(env *cli.Env, link *core.Link, kind *hardware) {
 	w.Str("  (")
 	w.Str(kind.title)
 	w.Str(")\n")
-}
-
-func writeCounters(w *output.Writer, s *core.LinkStats, compresses bool) {
-	labelled(w, indent+"RX packets ", s.RxPackets)
-	writeBytes(w, s.RxBytes)
-	if compresses {
-		labelled(w, "\n"+indent+"RX compressed:", s.RxCompressed)
-	}
-	labelled(w, "\n"+indent+"RX errors ", s.RxErrors)
-	labelled(w, "  dropped ", s.RxDropped)
-	labelled(w, "  overruns ", s.RxFIFOErrors)
-	labelled(w, "  frame ", s.RxFrameErrors)
-	labelled(w, "\n"+indent+"TX packets ", s.TxPackets)
-	writeBytes(w, s.TxBytes)
-	if compresses {
-		labelled(w, "\n"+indent+"TX compressed ", s.TxCompressed)
-	}
-	labelled(w, "\n"+indent+"TX errors ", s.TxErrors)
-	labelled(w, "  dropped ", s.TxDropped)
-	labelled(w, " overruns ", s.TxFIFOErrors)
-	labelled(w, "  carrier ", s.TxCarrierErrors)
-	labelled(w, "  collisions ", s.Collisions)
-	w.Byte('\n')
-}
-
-// writeBytes adds the count in the largest unit that it exceeds, rounded down to tenths.
-func writeBytes(w *output.Writer, count uint64) {
-	units := [...]string{" B)", " KiB)", " MiB)", " GiB)", " TiB)", " PiB)", " EiB)"}
-	unit := 0
-	for unit+1 < len(units) && count > 1<<(10*(unit+1)) {
-		unit++
-	}
-	shift := 10 * unit
-	labelled(w, "  bytes ", count)
-	labelled(w, " (", count>>shift)
-	labelled(w, ".", count&(1<<shift-1)*10>>shift)
-	w.Str(units[unit])
 }
 
 // writeResources writes what a card occupies on its bus.
