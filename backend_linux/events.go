@@ -40,6 +40,7 @@ func (s multicastSocket) Receive(buf []byte) (size int, sender uint32, err error
 type subscription struct {
 	eventSocket
 	backend *Backend
+	objects core.Objects
 	decoder wire.Decoder
 	buf     []byte
 }
@@ -49,33 +50,38 @@ func (b *Backend) Subscribe(_ context.Context, objects core.Objects, with core.L
 	if b.multicast == nil {
 		return nil, errors.ErrUnsupported
 	}
-	s, err := b.multicast(groupsOf(objects))
+	s, err := b.multicast(groupsOf(objects, with))
 	if errors.Is(err, fs.ErrPermission) {
 		err = errors.Join(err, errors.ErrUnsupported) // a sandbox may allow only dumps
 	}
 	if err != nil {
 		return nil, describe("subscribe to changes", "", err)
 	}
-	return b.subscribeOn(s, with), nil
+	return b.subscribeOn(s, objects, with), nil
 }
 
-func (b *Backend) subscribeOn(s eventSocket, with core.LinkParts) *subscription {
-	return &subscription{s, b, wire.Decoder{Order: wire.NativeOrder(), With: with}, make([]byte, maxDatagram)}
+func (b *Backend) subscribeOn(s eventSocket, objects core.Objects, with core.LinkParts) *subscription {
+	return &subscription{s, b, objects, wire.Decoder{Order: wire.NativeOrder(), With: with}, make([]byte, maxDatagram)}
 }
 
-func groupsOf(objects core.Objects) uint32 {
-	const addresses = unix.RTMGRP_IPV4_IFADDR | unix.RTMGRP_IPV6_IFADDR
-	groups := uint32(unix.RTMGRP_LINK)
-	if objects&core.AddressObjects != 0 {
-		groups |= addresses
+// groupsOf returns a bit for each of the kernel's first 32 groups that tells of the
+// objects. Notices about links always come.
+func groupsOf(objects core.Objects, with core.LinkParts) (groups uint32) {
+	join := func(wanted bool, numbers ...uint32) {
+		for _, number := range numbers {
+			if wanted {
+				groups |= 1 << (number - 1)
+			}
+		}
 	}
-	if objects&core.NeighborObjects != 0 {
-		groups |= unix.RTMGRP_NEIGH
-	}
-	if objects&core.RouteObjects != 0 {
-		// Routes change in silence with addresses and next-hop objects.
-		groups |= unix.RTMGRP_IPV4_ROUTE | unix.RTMGRP_IPV6_ROUTE | addresses | 1<<(unix.RTNLGRP_NEXTHOP-1)
-	}
+	join(true, unix.RTNLGRP_LINK)
+	// Routes change in silence with addresses and next-hop objects.
+	join(objects&(core.AddressObjects|core.RouteObjects) != 0, unix.RTNLGRP_IPV4_IFADDR, unix.RTNLGRP_IPV6_IFADDR)
+	join(objects&(core.NextHopObjects|core.RouteObjects) != 0, unix.RTNLGRP_NEXTHOP)
+	join(objects&core.RouteObjects != 0, unix.RTNLGRP_IPV4_ROUTE, unix.RTNLGRP_IPV6_ROUTE)
+	join(objects&core.RuleObjects != 0, unix.RTNLGRP_IPV4_RULE, unix.RTNLGRP_IPV6_RULE)
+	join(objects&(core.NeighborObjects|core.ForwardingObjects) != 0, unix.RTNLGRP_NEIGH)
+	join(objects&core.StackObjects != 0 || with&core.WithDetails != 0, unix.RTNLGRP_IPV4_NETCONF, unix.RTNLGRP_IPV6_NETCONF)
 	return groups
 }
 
@@ -107,7 +113,8 @@ func (s *subscription) Read(notices []backend.Notice) ([]backend.Notice, bool, e
 	case err != nil:
 		return notices, false, describe("receive changes", "", err)
 	}
-	if notices, err = s.decoder.AppendNotices(notices, s.buf[:size]); err != nil {
+	notices, err = s.decoder.AppendNotices(notices, s.buf[:size], s.objects)
+	if err != nil {
 		return notices, true, errors.Join(backend.ErrOverflow, err)
 	}
 	return notices, true, nil

@@ -51,13 +51,13 @@ func TestSubscriptionUnderFaults(t *testing.T) {
 		"a short body":     {oneDatagram{data: b.Message(unix.RTM_NEWROUTE, 0, []byte{2})}, 0, true, backend.ErrOverflow},
 		"a refusal":        {oneDatagram{err: unix.EPERM}, 0, false, fs.ErrPermission},
 	} {
-		notices, more, err := new(Backend).subscribeOn(c.socket, 0).Read(nil)
+		notices, more, err := new(Backend).subscribeOn(c.socket, core.AllObjects, 0).Read(nil)
 		if len(notices) != c.notices || more != c.more || !errors.Is(err, c.err) {
 			t.Errorf("%s: %d notices, more: %v, %v", name, len(notices), more, err)
 		}
 	}
 	for size := 1; size < len(address); size++ {
-		notices, _, err := new(Backend).subscribeOn(oneDatagram{data: address[:size]}, 0).Read(nil)
+		notices, _, err := new(Backend).subscribeOn(oneDatagram{data: address[:size]}, core.AllObjects, 0).Read(nil)
 		if len(notices) > 0 || !errors.Is(err, backend.ErrOverflow) {
 			t.Errorf("cut to %d bytes: %d notices, %v", size, len(notices), err)
 		}

@@ -1,52 +1,52 @@
 package behavior
 
-import "github.com/ifkit/ifkit/core"
+import (
+	"slices"
 
-const loopbackIndex = 1
+	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/backend"
+)
 
-// FollowObject gives a route that has an ID the ways out of that next-hop
-// object, as the kernel lists them with nexthop_compat_mode=1. It leaves the
-// route alone, and returns false, if find gives nil for an object that it needs.
-func FollowObject(r *core.Route, find func(id uint32) *core.NextHopObject) bool {
-	object := find(r.ID)
-	if object == nil {
-		return false
+func objectTags(o *core.NextHopObject, visit func(backend.Tag)) {
+	for _, member := range o.Group {
+		visit(usesObject.tag(member.ID))
 	}
-	var hops []core.NextHop
-	for _, member := range object.Group {
-		way := find(member.ID)
-		if way == nil {
-			return false
-		}
-		hop := hopOf(way)
-		hop.Weight = member.Weight
-		hops = append(hops, hop)
-		if len(object.Group) == 1 {
-			object = way
-			break
-		}
-	}
-	var own core.NextHop
-	// IPv4 lists a group of one as a plain next hop.
-	if len(hops) == 0 || len(hops) == 1 && r.Destination.Addr().Is4() {
-		own, hops = hopOf(object), nil
-	}
-	own.ID, own.MTU = r.ID, r.MTU
-	own.Flags |= r.Flags &^ hopFlags
-	r.NextHop, r.Multipath = own, hops
-	if object.Blackhole {
-		r.Type = core.RouteBlackhole
-	}
-	return true
 }
 
-// hopFlags are those that a route has from its next hop.
-const hopFlags core.RouteFlags = 0xff
-
-func hopOf(o *core.NextHopObject) core.NextHop {
-	hop := core.NextHop{Gateway: o.Gateway, LinkIndex: o.LinkIndex, LinkName: o.LinkName, Flags: o.Flags & hopFlags, Encapsulation: o.Encapsulation}
-	if o.Blackhole {
-		hop.LinkIndex = loopbackIndex
+// objectsAfterLink removes the next-hop objects of a link that goes down or loses its
+// carrier, and takes them out of their groups. Linux announces none of this.
+func objectsAfterLink(t backend.Table[core.NextHopObject], old, now *core.Link) {
+	if old == nil {
+		return
 	}
-	return hop
+	const carrier = core.LinkLowerUp | core.LinkRunning
+	usable := now != nil && now.Flags&core.LinkUp != 0 && now.Flags&carrier != 0
+	onLink := backend.LinkTag(old.Index)
+	switch {
+	case old.Flags&core.LinkLoopback != 0 && !usable && old.Flags&core.LinkUp != 0:
+		t.Reread(backend.EveryLink, backend.Unreliable) // blackholes are its, but do not say so
+	case !t.HasTagged(onLink):
+		return
+	case usable:
+		t.Reread(old.Index, backend.Outdated) // the carrier may have been back before the notice was made
+		return
+	default:
+		t.Reread(backend.EveryLink, backend.Outdated)
+	}
+	for _, id := range t.Tagged(onLink) {
+		leaveGroups(t, t.Row(id).ID)
+		t.Remove(id)
+	}
+}
+
+func leaveGroups(t backend.Table[core.NextHopObject], member uint32) {
+	for _, id := range t.Tagged(usesObject.tag(member)) {
+		group := *t.Row(id)
+		group.Group = slices.DeleteFunc(slices.Clone(group.Group), func(m core.NextHopMember) bool { return m.ID == member })
+		if len(group.Group) == 0 {
+			t.Remove(id)
+		} else {
+			t.Set(id, &group)
+		}
+	}
 }

@@ -17,7 +17,7 @@ import (
 	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/ci/internal/churn"
 	"github.com/ifkit/ifkit/core"
-	"github.com/ifkit/ifkit/internal/testkit/replica"
+	"github.com/ifkit/ifkit/internal/testkit/tally"
 )
 
 var (
@@ -45,9 +45,9 @@ func watchOpen(t *testing.T, options ...ifkit.Option) *ifkit.Host {
 
 // watchInBackground follows a watch until the test ends, and returns once it
 // has synced. see, which may be nil, gets each event first.
-func watchInBackground(t *testing.T, library *ifkit.Host, options core.WatchOptions, see func(core.Event)) *replica.Replica {
+func watchInBackground(t *testing.T, library *ifkit.Host, options core.WatchOptions, see func(core.Event)) *tally.Tally {
 	t.Helper()
-	state, synced, done := replica.New(replica.Rows{}), make(chan struct{}), make(chan struct{})
+	state, synced, done := tally.New(tally.Rows{}), make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(done)
 		for event, err := range library.Watch(t.Context(), options) {
@@ -107,7 +107,7 @@ func TestWatchAndSnapshotsUnderChurn(t *testing.T) {
 			t.Fatal(err)
 		}
 		library := watchOpen(t)
-		before, err := replica.Dump(t.Context(), library)
+		before, err := tally.Dump(t.Context(), library)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -135,7 +135,7 @@ func TestWatchAndSnapshotsUnderChurn(t *testing.T) {
 		rate, took := stop(), time.Since(start)
 		churning.Store(false)
 
-		for _, state := range []*replica.Replica{prompt, slow} {
+		for _, state := range []*tally.Tally{prompt, slow} {
 			if err := state.Await(t.Context(), library, 2*time.Minute); err != nil {
 				t.Error(err)
 			}
@@ -183,7 +183,7 @@ func watchCheckSnapshot(t *testing.T, library *ifkit.Host, untouched map[watchRo
 	if !snapshot.Consistent {
 		return false
 	}
-	if orphan := replica.Orphan(snapshot); orphan != "" {
+	if orphan := tally.Orphan(snapshot); orphan != "" {
 		t.Errorf("a consistent snapshot lacks the link of %s", orphan)
 	}
 	rows := watchCountRows(snapshot)

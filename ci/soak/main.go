@@ -21,7 +21,7 @@ import (
 	"github.com/ifkit/ifkit/ci/internal/churn"
 	"github.com/ifkit/ifkit/ci/internal/lab"
 	"github.com/ifkit/ifkit/core"
-	"github.com/ifkit/ifkit/internal/testkit/replica"
+	"github.com/ifkit/ifkit/internal/testkit/tally"
 )
 
 const (
@@ -75,7 +75,7 @@ func soak() error {
 		return err
 	}
 	defer func() { _ = host.Close() }()
-	state, period := replica.New(replica.Rows{}), *duration/sampleCount
+	state, period := tally.New(tally.Rows{}), *duration/sampleCount
 	group, ctx := errgroup.WithContext(context.Background())
 	watching, stopWatching := context.WithCancel(ctx)
 	defer stopWatching()
@@ -110,7 +110,7 @@ func soak() error {
 }
 
 // follow stalls now and then, long enough to overflow its backlog.
-func follow(ctx context.Context, host *ifkit.Host, state *replica.Replica, period time.Duration) error {
+func follow(ctx context.Context, host *ifkit.Host, state *tally.Tally, period time.Duration) error {
 	const backlog = 32
 	stall := 2 * backlog * time.Second / time.Duration(*rate)
 	stalled := time.Now()

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ifkit/ifkit/core"
-	"github.com/ifkit/ifkit/internal/testkit/replica"
+	"github.com/ifkit/ifkit/internal/testkit/tally"
 )
 
 // gauges are what must not grow, each with the rise that is only noise.
@@ -24,7 +24,7 @@ var gauges = [...]struct {
 
 type sample [len(gauges)]int
 
-func takeSamples(ctx context.Context, period time.Duration, state *replica.Replica) ([]sample, error) {
+func takeSamples(ctx context.Context, period time.Duration, state *tally.Tally) ([]sample, error) {
 	var samples []sample
 	ticker, start := time.NewTicker(period), time.Now()
 	defer ticker.Stop()

@@ -47,6 +47,9 @@ type Treatment[T core.Row] struct {
 	// Tags visits the tags by which the functions below look for the row, apart
 	// from the LinkTag of each link that it refers to.
 	Tags func(r *T, visit func(Tag))
+	// LastingTag is a tag that every version of the row has, or 0. It spares a
+	// search among thousands of rows with one key.
+	LastingTag func(*T) Tag
 
 	// Apply makes the change that a notice tells of, whose row is r. Without it,
 	// routes follow apply.ByHop and other rows apply.Whole.
@@ -60,7 +63,7 @@ type Treatment[T core.Row] struct {
 }
 
 // Table is a copy of one of a kernel's tables, as a Treatment sees it. Its rows
-// are shared, and must not be modified. No method takes longer for a larger table.
+// are shared, and must not be modified.
 type Table[T core.Row] interface {
 	// Find returns the first row of which r is a version, or NoRow.
 	Find(r *T) RowID
@@ -81,13 +84,18 @@ type Table[T core.Row] interface {
 	Reread(link int, why Staleness)
 	// AwaitsReread reports whether that was asked for the row, and is not yet done.
 	AwaitsReread(RowID) bool
+	// IsDump reports whether the table was just read, and so may be newer than a notice.
+	IsDump() bool
 	// Partial reports whether rows are left out for being on other links, so that
 	// WithKeyOf may not give all that the kernel has.
 	Partial() bool
+	// With returns the parts that the copy's links have.
+	With() core.LinkParts
 
 	// Link and NextHopObject look in the copy's other tables, and may return nil.
 	Link(index int) *core.Link
 	NextHopObject(id uint32) *core.NextHopObject
+	NextHopObjectsTagged(Tag) []*core.NextHopObject
 	// HasAddress is false also if the copy leaves such addresses out.
 	HasAddress(Tag) bool
 }

@@ -68,7 +68,6 @@ const (
 	Delete                       // removes a row, or some next hops of a route
 	Reread                       // rows changed, and the kernel did not say how
 	Amend                        // changes a part of a link
-	NextHopChanged               // routes that use next-hop objects may have changed
 )
 
 // Pager is a backend whose kernel sends a table in pages, and lets it change

@@ -3,15 +3,15 @@ package mirror
 import (
 	"context"
 	"fmt"
-	"io/fs"
-	"iter"
 	"math/rand/v2"
 	"net/netip"
 	"slices"
 	"sync"
 
+	"github.com/ifkit/ifkit/backend_linux/behavior"
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
+	"github.com/ifkit/ifkit/internal/kind"
 )
 
 // fakeKernel is as treacherous as Linux: it resumes a dump at a position, lets
@@ -28,11 +28,16 @@ type fakeKernel struct {
 	// room is how many notices a subscription holds, or 0 for any number.
 	room  int
 	dumps map[core.Objects]int
+	// refusals ends the dumps of some kinds with an error.
+	refusals map[core.Objects]error
 }
 
 // Rows on links above volatileLinks never change. They come last, so that a
 // change shifts them.
 const volatileLinks, stableLinks = 6, 60
+
+// fakeObjects is the kinds that change at random.
+const fakeObjects = kind.Default | core.RuleObjects
 
 func newFakeKernel(seed uint64) *fakeKernel {
 	k := &fakeKernel{random: rand.New(rand.NewPCG(seed, 0)), dumps: map[core.Objects]int{}}
@@ -41,6 +46,7 @@ func newFakeKernel(seed uint64) *fakeKernel {
 		k.tables.Addresses = append(k.tables.Addresses, core.Address{LinkIndex: index, Prefix: fakePrefix(index, 1)})
 		k.tables.Neighbors = append(k.tables.Neighbors, core.Neighbor{LinkIndex: index, Addr: fakePrefix(index, 2).Addr()})
 		k.tables.Routes = append(k.tables.Routes, core.Route{Destination: fakePrefix(index, 0), NextHop: core.NextHop{LinkIndex: index}})
+		k.tables.Rules = append(k.tables.Rules, core.Rule{Family: core.IPv4, Priority: core.Some(uint32(index)), Table: 1})
 	}
 	return k
 }
@@ -48,6 +54,10 @@ func newFakeKernel(seed uint64) *fakeKernel {
 func fakePrefix(network, host int) netip.Prefix {
 	return netip.PrefixFrom(netip.AddrFrom4([4]byte{10, 0, byte(network), byte(host)}), 24)
 }
+
+func (*fakeKernel) Behavior() *backend.Behavior { return &behavior.Kernel }
+
+func (*fakeKernel) NeighborTables(context.Context) ([]core.NeighborTable, error) { return nil, nil }
 
 func (*fakeKernel) System() core.System { return core.Linux }
 func (*fakeKernel) MainTable() uint32   { return 254 }
@@ -58,6 +68,7 @@ func (k *fakeKernel) truth() *core.Snapshot {
 	defer k.mu.Unlock()
 	t := &k.tables
 	s := &core.Snapshot{Links: slices.Clone(t.Links), Addresses: slices.Clone(t.Addresses), Neighbors: slices.Clone(t.Neighbors), Routes: slices.Clone(t.Routes)}
+	s.Rules, s.Contents.Objects = slices.Clone(t.Rules), fakeObjects
 	names := map[int]string{}
 	for _, l := range s.Links {
 		names[l.Index] = l.Name
@@ -95,7 +106,7 @@ func (k *fakeKernel) changeOnce() {
 		t.Routes = slices.DeleteFunc(t.Routes, func(r core.Route) bool { return r.LinkIndex == index })
 	}
 	name := fmt.Sprintf("v%d.%d", index, k.random.IntN(100))
-	switch n := k.random.IntN(40); {
+	switch n := k.random.IntN(44); {
 	case at < 0:
 		t.Links = slices.Insert(t.Links, 0, core.Link{Index: index, Name: name, Flags: core.LinkUp})
 		k.announce(backend.Notice{Link: new(t.Links[0])})
@@ -118,6 +129,8 @@ func (k *fakeKernel) changeOnce() {
 	case n < 27:
 		n := core.Neighbor{LinkIndex: index, Addr: fakePrefix(index, k.random.IntN(2)).Addr()}
 		k.announce(backend.Notice{Action: toggle(&t.Neighbors, n), Neighbor: &n})
+	case n < 31:
+		k.changeRule(core.Rule{Family: core.IPv4, Priority: core.Some(uint32(k.random.IntN(2))), Table: uint32(index % 3)})
 	case t.Links[at].Flags&core.LinkUp != 0:
 		k.changeRoute(core.Route{Destination: fakePrefix(k.random.IntN(volatileLinks), 0), NextHop: core.NextHop{LinkIndex: index}})
 	}
@@ -148,114 +161,18 @@ func (k *fakeKernel) changeRoute(r core.Route) {
 	default:
 		action, *routes = backend.Put, slices.Insert(*routes, end, r)
 	}
-	k.announce(backend.Notice{Action: action, Route: &r})
+	k.announce(backend.Notice{Action: action, Created: action == backend.Put || action == backend.PutFirst, Route: &r})
 }
 
-type fakeQueue struct {
-	kernel        *fakeKernel
-	notices       []backend.Notice
-	lost          bool
-	ready, closed chan struct{}
-}
-
-func (k *fakeKernel) announce(n backend.Notice) {
-	for _, q := range k.queues {
-		if q.lost = q.lost || k.room > 0 && len(q.notices) >= k.room; !q.lost {
-			q.notices = append(q.notices, n)
-		}
-		select {
-		case q.ready <- struct{}{}:
-		default:
-		}
+// changeRule removes the first rule like r, or adds one even if there is another.
+func (k *fakeKernel) changeRule(r core.Rule) {
+	rules := &k.tables.Rules
+	at := slices.IndexFunc(*rules, func(o core.Rule) bool { return o.Priority == r.Priority && o.Table == r.Table })
+	if at >= 0 && k.random.IntN(3) > 0 {
+		*rules = slices.Delete(*rules, at, at+1)
+		k.announce(backend.Notice{Action: backend.Delete, Rule: &r})
+		return
 	}
-}
-
-func (k *fakeKernel) Subscribe(context.Context, core.Objects, core.LinkParts) (backend.Subscription, error) {
-	q := &fakeQueue{kernel: k, ready: make(chan struct{}, 1), closed: make(chan struct{})}
-	k.locked(func() { k.queues = append(k.queues, q) })
-	return q, nil
-}
-
-func (q *fakeQueue) Wait() error {
-	select {
-	case <-q.ready:
-		return nil
-	case <-q.closed:
-		return fs.ErrClosed
-	}
-}
-
-func (q *fakeQueue) Read(notices []backend.Notice) (_ []backend.Notice, more bool, err error) {
-	q.kernel.locked(func() {
-		if more = q.lost || len(q.notices) > 0; q.lost {
-			q.lost, err = false, backend.ErrOverflow
-		} else if more {
-			notices, q.notices = append(notices, q.notices[0]), q.notices[1:]
-		}
-	})
-	return notices, more, err
-}
-
-func (*fakeQueue) Settle(ctx context.Context) error { return ctx.Err() }
-
-func (q *fakeQueue) Close() error {
-	k := q.kernel
-	k.locked(func() { k.queues = slices.DeleteFunc(k.queues, func(o *fakeQueue) bool { return o == q }) })
-	close(q.closed)
-	return nil
-}
-
-type fakePages struct {
-	*fakeKernel
-	attempt int
-	turn    func()
-}
-
-func (k *fakeKernel) Paged(attempt int, turn func()) backend.Backend {
-	return fakePages{k, attempt, turn}
-}
-
-func paginate[T row](p fakePages, object core.Objects, rows *[]T, match func(*T) bool) iter.Seq2[T, error] {
-	const pageLen = 24
-	return func(yield func(T, error) bool) {
-		p.locked(func() { p.dumps[object]++ })
-		size := [...]int{24, 12, 6, 18, 9, 15, 21, 3}[p.attempt]
-		for position, more := 0, true; more; size = pageLen {
-			var page []T
-			changes := 0
-			p.locked(func() {
-				for ; position < len(*rows) && len(page) < size; position++ {
-					if match(&(*rows)[position]) {
-						page = append(page, (*rows)[position])
-					}
-				}
-				more, changes = position < len(*rows), p.betweenPages
-			})
-			p.change(changes)
-			if len(page) > 0 {
-				p.turn()
-			}
-			for _, r := range page {
-				if !yield(r, nil) {
-					return
-				}
-			}
-		}
-	}
-}
-
-func (p fakePages) Links(_ context.Context, f core.LinkFilter) iter.Seq2[core.Link, error] {
-	return paginate(p, core.LinkObjects, &p.tables.Links, f.Match)
-}
-
-func (p fakePages) Addresses(_ context.Context, f core.AddressFilter) iter.Seq2[core.Address, error] {
-	return paginate(p, core.AddressObjects, &p.tables.Addresses, f.Match)
-}
-
-func (p fakePages) Neighbors(_ context.Context, f core.NeighborFilter) iter.Seq2[core.Neighbor, error] {
-	return paginate(p, core.NeighborObjects, &p.tables.Neighbors, f.Match)
-}
-
-func (p fakePages) Routes(_ context.Context, f core.RouteFilter) iter.Seq2[core.Route, error] {
-	return paginate(p, core.RouteObjects, &p.tables.Routes, f.Match)
+	*rules = slices.Insert(*rules, slices.IndexFunc(*rules, func(o core.Rule) bool { return o.Priority.Value > r.Priority.Value }), r)
+	k.announce(backend.Notice{Rule: &r})
 }

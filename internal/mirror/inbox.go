@@ -3,6 +3,7 @@ package mirror
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 
 	"github.com/ifkit/ifkit/core"
@@ -15,24 +16,28 @@ const defaultBacklog = 1 << 16
 // ordinary user room for only a hundred notices or so.
 type inbox struct {
 	source backend.Subscription // nil if the backend announces nothing
+	// options keeps the routes that a watch does not select from filling its backlog.
+	options *core.WatchOptions
 	// ready has a value when there may be something to take.
 	ready chan struct{}
 	done  chan struct{}
 
 	mu      sync.Mutex
 	notices []backend.Notice
+	// dropped has the kinds of the notices that were not selected.
+	dropped core.Objects
 	limit   int
 	lost    bool
 	err     error
 }
 
-func openInbox(ctx context.Context, b backend.Backend, objects core.Objects, with core.LinkParts) (*inbox, error) {
-	in := &inbox{limit: defaultBacklog, ready: make(chan struct{}, 1), done: make(chan struct{})}
+func openInbox(ctx context.Context, b backend.Backend, objects core.Objects, options *core.WatchOptions) (*inbox, error) {
+	in := &inbox{options: options, limit: defaultBacklog, ready: make(chan struct{}, 1), done: make(chan struct{})}
 	subscriber, ok := b.(backend.Subscriber)
 	if !ok {
 		return in, nil
 	}
-	source, err := subscriber.Subscribe(ctx, objects, with)
+	source, err := subscriber.Subscribe(ctx, objects, options.With)
 	if errors.Is(err, errors.ErrUnsupported) {
 		return in, nil
 	}
@@ -73,6 +78,7 @@ func (in *inbox) pump() {
 // drain reads until the kernel has no more. It ends in a flood too.
 func (in *inbox) drain() {
 	for range 2 * defaultBacklog {
+		known := len(in.notices)
 		var more bool
 		var err error
 		in.notices, more, err = in.source.Read(in.notices)
@@ -85,27 +91,36 @@ func (in *inbox) drain() {
 		case !more:
 			return
 		}
+		selected := slices.DeleteFunc(in.notices[known:], in.isUnselected)
+		if known+len(selected) < len(in.notices) {
+			in.notices, in.dropped = in.notices[:known+len(selected)], core.RouteObjects
+		}
 		// What follows a gap is of no use: the tables will be read after it.
-		if in.lost = in.lost || len(in.notices) > in.limit; in.lost {
+		in.lost = in.lost || len(in.notices) > in.limit
+		if in.lost {
 			in.notices = nil
 		}
 	}
 	in.lost, in.notices = true, nil
 }
 
+func (in *inbox) isUnselected(n backend.Notice) bool {
+	return n.Route != nil && !selectsRouteKey(in.options, n.Route)
+}
+
 // take returns all that the kernel has announced so far, or backend.ErrOverflow.
-func (in *inbox) take() ([]backend.Notice, error) {
+func (in *inbox) take() (notices []backend.Notice, dropped core.Objects, err error) {
 	in.mu.Lock()
 	defer in.mu.Unlock()
 	if in.source != nil && in.err == nil {
 		in.drain()
 	}
-	notices, lost := in.notices, in.lost
-	in.notices, in.lost = nil, false
+	notices, dropped, lost := in.notices, in.dropped, in.lost
+	in.notices, in.dropped, in.lost = nil, 0, false
 	if in.err == nil && lost {
-		return nil, backend.ErrOverflow
+		return nil, 0, backend.ErrOverflow
 	}
-	return notices, in.err
+	return notices, dropped, in.err
 }
 
 func (in *inbox) setLimit(limit int) {
@@ -114,7 +129,8 @@ func (in *inbox) setLimit(limit int) {
 	in.mu.Unlock()
 }
 
-func (in *inbox) settle(ctx context.Context) error {
+// awaitKernel returns once a change that the kernel has begun is complete and announced.
+func (in *inbox) awaitKernel(ctx context.Context) error {
 	if in.source == nil {
 		return ctx.Err()
 	}

@@ -1,81 +1,136 @@
 package mirror
 
 import (
+	"context"
+	"maps"
 	"slices"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/backend"
 )
 
-// keptEntries returns the mirror's rows among those that were read.
-func (s *scan[T]) keptEntries(yield func(*entry[T]) bool) {
+func (c *copyOf[T]) refresh(ctx context.Context, links []int) error {
+	s := &scan[T]{copyOf: c, links: links}
+	s.fresh = &view[T]{table: newTable(c.source), copy: c, scan: s}
+	hinted := c.hinted
+	c.scan, c.hinted = s, false
+	complete, err := s.run(ctx)
+	c.scan = nil
+	if !complete {
+		for _, link := range links {
+			c.stale.add(link, backend.Unreliable)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	if s.unnamed {
+		s.nameAll()
+	}
+	if !c.loaded {
+		c.kept.table, c.loaded = s.fresh.table, true
+		return nil
+	}
+	c.merging = hinted
+	s.merge(complete)
+	c.merging = false
+	return nil
+}
+
+// nameAll names the rows whose links were not known while they were read.
+func (s *scan[T]) nameAll() {
+	links := s.m.links
+	readsLinks, ok := any(s).(*scan[core.Link])
+	if ok {
+		if s.loaded {
+			links = maps.Clone(links)
+		}
+		for id := range s.fresh.all() {
+			l := readsLinks.fresh.row(id)
+			links[l.Index] = l
+		}
+	}
+	for id := range s.fresh.all() {
+		r := s.fresh.row(id)
+		if s.page(id) != noPage {
+			s.namer.name(r, links) // it came from the dump, so nobody else has it
+		} else {
+			r = s.namer.named(r, links)
+		}
+		if missing := s.namer.missing; missing != 0 {
+			s.m.markStale(core.LinkObjects|s.Object(), missing, backend.Outdated)
+			s.fresh.remove(id)
+			continue
+		}
+		s.fresh.set(id, r)
+		if l, isLink := any(r).(*core.Link); isLink {
+			links[l.Index] = l
+		}
+	}
+}
+
+// merge makes the copy's rows those that were found. Only a complete scan shows that
+// a row is gone, and only one of a whole table where each row stands.
+func (s *scan[T]) merge(complete bool) {
+	whole := s.links[0] == everyLink
+	// Notices have brought in rows on other links too.
+	found := slices.DeleteFunc(s.fresh.inOrder(), func(id rowID) bool { return !whole && !s.isOn(s.fresh.peek(id), s.links...) })
+	p := pair(s.kept.table, s.fresh.table, found)
+	if complete && whole {
+		p.unpairDisplaced()
+	}
+	if complete {
+		for _, id := range p.unpaired(s.keptOnLinks()) {
+			r := s.kept.peek(id)
+			if s.replaced[s.Key(r)] != nil { // see replacing
+				s.stale.add(s.firstLink(r), backend.Unreliable)
+			} else {
+				s.kept.Remove(id)
+			}
+		}
+	}
+	if complete && whole {
+		for i, partner := range p.partners {
+			if partner != noRow {
+				s.kept.setOrder(partner, s.fresh.order(found[i]))
+			}
+		}
+		s.kept.first, s.kept.last = min(s.kept.first, s.fresh.first), max(s.kept.last, s.fresh.last)
+		s.kept.resort()
+	}
+	for i, id := range found {
+		switch partner := p.partners[i]; {
+		case partner != noRow && p.isUnchanged(i):
+		case partner != noRow:
+			s.kept.Set(partner, s.fresh.row(id))
+		case complete && whole:
+			s.kept.put(noRow, s.fresh.row(id), s.fresh.order(id))
+		default:
+			r := s.fresh.row(id)
+			if s.Same != nil && len(s.kept.withKeyOf(r)) > 0 {
+				s.stale.add(everyLink, backend.Unreliable) // to learn its place among them
+			}
+			s.kept.Add(r)
+		}
+	}
+}
+
+// keptOnLinks returns the copy's rows among those that were read, in order.
+func (s *scan[T]) keptOnLinks() []rowID {
 	if s.links[0] == everyLink {
-		s.kept.all()(yield)
-		return
+		return s.kept.inOrder()
 	}
-	seen := map[*entry[T]]bool{}
+	on := idSet{}
 	for _, link := range s.links {
-		entries := s.kept.byKey[key{scope: uint32(link)}]
-		if s.object != core.LinkObjects {
-			entries = s.kept.on(link)
+		candidates := s.kept.tagged(backend.LinkTag(link))
+		if self, isLink := any(&core.Link{Index: link}).(*T); isLink {
+			candidates = s.kept.withKeyOf(self)
 		}
-		for _, e := range entries {
-			if !seen[e] && !yield(e) {
-				return
-			}
-			seen[e] = true
-		}
-	}
-}
-
-// adopt is merge into an empty table that reports to nobody, at half the cost.
-func (s *scan[T]) adopt(put func(*entry[T], *T) *entry[T]) {
-	*s.kept = *s.fresh
-	for _, e := range slices.Collect(s.kept.all()) {
-		if put(e, e.row) == nil {
-			s.kept.remove(e)
-		}
-	}
-}
-
-// merge makes the mirror's rows those that were found. Only a complete scan
-// shows that a row is gone.
-func (s *scan[T]) merge(complete bool, put func(*entry[T], *T) *entry[T], remove func(*entry[T])) {
-	if s.kept.size == 0 && s.kept.report == nil && s.links[0] == everyLink {
-		s.adopt(put)
-		return
-	}
-	const matched = -1
-	s.state.announced = s.found.hinted & s.object
-	defer func() { s.state.announced = 0 }()
-	found := s.fresh.sorted(func(yield func(*entry[T]) bool) {
-		for e := range s.fresh.all() {
-			// Notices have brought in rows on other links too.
-			if slices.ContainsFunc(s.links, func(link int) bool { return s.covers(e.row, link) }) && !yield(e) {
-				return
+		for _, id := range candidates {
+			if s.isOn(s.kept.peek(id), link) {
+				on.add(id)
 			}
 		}
-	})
-	partners := make([]*entry[T], len(found))
-	for i, e := range found {
-		if partners[i] = s.kept.find(e.row, matched); partners[i] != nil {
-			partners[i].page = matched
-		}
 	}
-	gone := s.kept.sorted(func(yield func(*entry[T]) bool) {
-		s.keptEntries(func(e *entry[T]) bool { return !complete || e.page == matched || yield(e) })
-	})
-	for _, partner := range partners {
-		if partner != nil {
-			partner.page = 0
-		}
-	}
-	for _, e := range gone {
-		remove(e)
-	}
-	for i, e := range found {
-		if stored := put(partners[i], e.row); stored != nil && s.links[0] == everyLink {
-			stored.order = e.order
-		}
-	}
-	s.kept.first, s.kept.last = min(s.kept.first, s.fresh.first), max(s.kept.last, s.fresh.last)
+	return s.kept.sort(slices.Collect(on.all()))
 }

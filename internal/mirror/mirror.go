@@ -2,169 +2,249 @@
 // change. A snapshot is that copy once; a watch reports each change to it.
 //
 // It subscribes, dumps, and replays the notices that came meanwhile. What a
-// kernel changes in silence it infers where it can, and reads again otherwise.
+// kernel changes in silence it infers by the backend's Behavior where it can, and
+// otherwise it marks the rows stale and reads them again. docs/mirror.md has more.
 package mirror
 
 import (
+	"cmp"
 	"context"
+	"errors"
+	"io/fs"
+	"slices"
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
+	"github.com/ifkit/ifkit/internal/kind"
 )
 
-const allObjects = core.LinkObjects | core.AddressObjects | core.NeighborObjects | core.RouteObjects
-
 type mirror struct {
-	backend backend.Backend
+	backend  backend.Backend
+	behavior *backend.Behavior
+	// options says which rows to hold, for a snapshot too.
+	options core.WatchOptions
 	inbox   *inbox
-	state   *state
-	// polling is set while a table is read with no reason to doubt it.
-	polling bool
+	// copies is in the order of the table of kinds, so links come first.
+	copies []anyCopy
+	// links has the rows of the first copy.
+	links linkFinder
+	// refusal is the error of the first kind that was asked for, and that the system
+	// has but would not list.
+	refusal error
+
+	// report is told of each change to a copy, and overhear of each notice, if set.
+	report   func(core.Event)
+	overhear func(*backend.Notice)
 }
 
-func orAll(objects core.Objects) core.Objects {
-	if objects&allObjects == 0 {
-		return allObjects
+func open(ctx context.Context, b backend.Backend, options core.WatchOptions) (*mirror, error) {
+	options.Objects = cmp.Or(options.Objects, kind.Default)
+	m := &mirror{backend: b, behavior: b.Behavior(), options: options, links: linkFinder{}}
+	held := options.Objects&^m.behavior.Lacks | core.LinkObjects
+	for _, k := range slices.Backward(kind.All[:]) {
+		if held&k.Object() == 0 {
+			continue
+		}
+		c := newCopy(m, k)
+		if c == nil {
+			_, plural := k.Names()
+			return nil, &core.Error{Op: "read " + plural, Reason: "the mirror has no source for this kind"}
+		}
+		if c.needsNextHopObjects() {
+			held |= core.NextHopObjects
+		}
+		m.copies = slices.Insert(m.copies, 0, c)
 	}
-	return objects & allObjects
+	var err error
+	m.inbox, err = openInbox(ctx, b, held, &m.options)
+	return m, err
 }
 
-func open(ctx context.Context, b backend.Backend, objects core.Objects, with core.LinkParts) (*mirror, error) {
-	objects = orAll(objects) | core.LinkObjects
-	in, err := openInbox(ctx, b, objects, with)
-	if err != nil {
-		return nil, err
+// objects returns the kinds that the mirror holds.
+func (m *mirror) objects() (objects core.Objects) {
+	for _, c := range m.copies {
+		objects |= c.Object()
 	}
-	m := &mirror{backend: b, inbox: in}
-	m.reset(objects, with)
-	return m, nil
+	return objects
 }
 
-// reset empties the mirror, and doubts everything.
-func (m *mirror) reset(objects core.Objects, with core.LinkParts) {
-	d := doubts{}
-	for _, object := range eachObject {
-		if objects&object != 0 {
-			d[object] = map[int]doubt{everyLink: unsure}
+func (m *mirror) markStale(objects core.Objects, link int, why backend.Staleness) {
+	for _, c := range m.copies {
+		if objects&c.Object() != 0 {
+			c.status().stale.add(link, why)
 		}
 	}
-	m.state = newState(m.backend, objects, with, d)
 }
 
-// catchUp applies the waiting notices, also to the result of a scan if there is
-// one, and counts them. After backend.ErrOverflow everything is in doubt.
-func (m *mirror) catchUp(found *state) (int, error) {
-	notices, err := m.inbox.take()
+// catchUp applies the waiting notices, and returns the kinds that they were about.
+// After backend.ErrOverflow everything is stale.
+func (m *mirror) catchUp() (about core.Objects, err error) {
+	notices, about, err := m.inbox.take()
 	if err != nil {
-		m.state.doubts.add(allObjects, everyLink, unsure)
+		m.markStale(core.AllObjects, everyLink, backend.Unreliable)
 		return 0, err
 	}
-	for _, notice := range notices {
-		if found != nil {
-			found.apply(notice)
-		}
-		m.state.apply(notice)
+	for i := range notices {
+		about |= m.objectsOf(&notices[i])
 	}
-	return len(notices), nil
+	for _, c := range m.copies {
+		c.beforeNotices(about)
+	}
+	for i := range notices {
+		m.apply(&notices[i])
+		notices[i] = backend.Notice{} // frees its row
+	}
+	return about, nil
 }
 
-// resolve reads the rows of one kind that are in doubt.
-func (m *mirror) resolve(ctx context.Context, object core.Objects) error {
-	if len(m.state.doubts[object]) == 0 {
-		return nil
+func (m *mirror) objectsOf(n *backend.Notice) core.Objects {
+	switch {
+	case n.Action == backend.Reread:
+		return n.Objects
+	case n.Action == backend.Amend:
+		return core.LinkObjects
+	case n.Address != nil: // which may bear on routes while no address is held
+		return core.AddressObjects
 	}
-	if _, err := m.catchUp(nil); err != nil {
-		return err
+	for _, c := range m.copies {
+		if c.isAbout(n) {
+			return c.Object()
+		}
 	}
-	links := m.state.doubts.take(object)
-	// The change that raised the doubt may still be under way.
-	if err := m.inbox.settle(ctx); err != nil || len(links) == 0 {
-		return err
+	return 0
+}
+
+func (m *mirror) apply(n *backend.Notice) {
+	if m.overhear != nil {
+		m.overhear(n)
 	}
-	s := m.state
-	if s.system == core.FreeBSD && object&(core.NeighborObjects|core.RouteObjects) != 0 {
-		links = []int{everyLink} // it cannot filter these
-	}
-	found := newState(m.backend, object, s.with, s.doubts)
-	found.origin, found.hinted, found.replaced = s, s.hinted&object, map[key][]*core.Route{}
-	s.hinted &^= object
-	switch object {
-	case core.LinkObjects:
-		return m.refreshLinks(ctx, &scan[core.Link]{mirror: m, object: object, links: links, found: found, fresh: found.links, kept: s.links})
-	case core.AddressObjects:
-		return refresh(ctx, &scan[core.Address]{mirror: m, object: object, links: links, found: found, fresh: found.addresses, kept: s.addresses})
-	case core.NeighborObjects:
-		return refresh(ctx, &scan[core.Neighbor]{mirror: m, object: object, links: links, found: found, fresh: found.neighbors, kept: s.neighbors})
+	switch n.Action {
+	case backend.Reread:
+		for _, c := range m.copies {
+			if n.Objects&c.Object() != 0 {
+				c.status().stale.add(n.LinkIndex, backend.Outdated)
+				c.status().hinted = true
+			}
+		}
+	case backend.Amend:
+		m.amendLink(n)
 	default:
-		return refresh(ctx, &scan[core.Route]{mirror: m, object: object, links: links, found: found, fresh: found.routes, kept: s.routes})
+		for _, c := range m.copies {
+			c.applyNotice(n)
+		}
+	}
+	if n.Address != nil {
+		for _, c := range m.copies {
+			c.afterAddress(n.Action, n.Address)
+		}
 	}
 }
 
-// read runs a scan, and doubts its rows again unless it is complete.
-func (s *scan[T]) read(ctx context.Context) (complete bool, err error) {
-	if complete, err = s.run(ctx); !complete {
-		for _, link := range s.links {
-			s.state.doubts.add(s.object, link, unsure)
-		}
-	}
-	return complete, err
-}
-
-func refresh[T row](ctx context.Context, s *scan[T]) error {
-	complete, err := s.read(ctx)
-	if err != nil {
-		return err
-	}
-	s.merge(complete, func(e *entry[T], r *T) *entry[T] {
-		named := s.kept.Named(r, s.state.link)
-		if named == nil {
-			s.state.doubtUnknown(s.object, s.kept.Links(r))
-			return nil
-		}
-		if link := s.kept.SoleLink(r); link != 0 && s.kept.LinkName(r) != "" && s.kept.LinkName(r) != s.kept.LinkName(named) {
-			// The link was renamed, or its index is now another's.
-			s.state.doubts.add(core.LinkObjects|s.object, link, unsure)
-		}
-		return s.kept.store(e, named)
-	}, func(e *entry[T]) {
-		if s.found.replaced[s.kept.Key(e.row)] != nil { // perhaps by mistake
-			s.state.doubts.add(s.object, s.kept.SoleLink(e.row), unsure)
-		} else {
-			s.kept.remove(e)
+func (m *mirror) amendLink(n *backend.Notice) {
+	links := copyIn[core.Link](m)
+	n.Link = &core.Link{Index: n.LinkIndex}
+	links.notice = n
+	links.eachView(func(v *view[core.Link]) {
+		if id := v.Find(n.Link); id != noRow {
+			amended := *v.row(id)
+			n.Edit(&amended)
+			v.Set(id, &amended)
 		}
 	})
-	return nil
+	links.notice = nil
 }
 
-func (m *mirror) refreshLinks(ctx context.Context, s *scan[core.Link]) error {
-	complete, err := s.read(ctx)
-	if err != nil {
+// afterStoring makes the consequences of a new or changed row, which is a *T.
+func (m *mirror) afterStoring(old, now any) {
+	switch now := now.(type) {
+	case *core.Link:
+		old, _ := old.(*core.Link)
+		m.links[now.Index] = now
+		for _, c := range m.copies {
+			c.afterLink(old, now)
+		}
+	case *core.NextHopObject:
+		old, _ := old.(*core.NextHopObject)
+		for _, c := range m.copies {
+			c.afterNextHopObject(old, now)
+		}
+	}
+}
+
+// beforeRemoval removes the rows that depend on one that is going, which is a *T.
+// They go first, so that no event refers to a row that is not there.
+func (m *mirror) beforeRemoval(old any) {
+	switch old := old.(type) {
+	case *core.Link:
+		for _, c := range slices.Backward(m.copies) {
+			c.afterLink(old, nil)
+		}
+		delete(m.links, old.Index)
+		for _, c := range m.copies {
+			delete(c.status().stale, old.Index)
+		}
+	case *core.NextHopObject:
+		for _, c := range m.copies {
+			c.afterNextHopObject(old, nil)
+		}
+	}
+}
+
+// reread reads the rows of one kind that are at least so stale. A kind that
+// cannot be listed at all leaves the mirror.
+func (m *mirror) reread(ctx context.Context, c anyCopy, least backend.Staleness) error {
+	status := c.status()
+	if status.stale.worst() < least {
+		return nil
+	}
+	if _, err := m.catchUp(); err != nil {
 		return err
 	}
-	s.merge(complete, func(_ *entry[core.Link], l *core.Link) *entry[core.Link] {
-		// A relative may come later in the dump.
-		m.state.putLink(s.kept.Named(l, s.found.link))
-		return m.state.linkEntry(l.Index)
-	}, func(e *entry[core.Link]) { m.state.removeLink(e.row.Index) })
+	// A copy that is narrowed to one link is as cheap to read whole.
+	narrowed := m.options.LinkIndex != 0 && c.Object()&heldWhole == 0
+	links := status.stale.take(least, m.behavior.FiltersByLink&c.Object() != 0 && !narrowed)
+	if len(links) == 0 {
+		return nil
+	}
+	// The change that made the rows stale may still be under way.
+	if err := m.inbox.awaitKernel(ctx); err != nil {
+		return err
+	}
+	err := c.refresh(ctx, links)
+	unsupported := errors.Is(err, errors.ErrUnsupported)
+	if status.loaded || c.Object() == core.LinkObjects || !unsupported && !errors.Is(err, fs.ErrPermission) {
+		return err
+	}
+	m.copies = slices.DeleteFunc(slices.Clone(m.copies), func(other anyCopy) bool { return other == c })
+	systemLacksIt := unsupported && c.Object()&kind.Default == 0
+	if !systemLacksIt && m.options.Objects&c.Object() != 0 {
+		m.refusal = cmp.Or(m.refusal, err)
+	}
 	return nil
 }
 
 // maxRounds bounds the readings of what changed during the last one.
 const maxRounds = 6
 
-// sync reads what is in doubt, and reports whether the rows now agree.
+// sync reads what is stale until the rows agree with each other, and reports
+// whether it got there. On a busy host something is always outdated, so after two
+// rounds only unreliable rows are read: the shorter a round, the less happens in it.
 func (m *mirror) sync(ctx context.Context) (bool, error) {
 	for round := range maxRounds {
-		for _, object := range eachObject {
-			if round > 1 { // the shorter a round, the less happens during it
-				defer m.state.doubts.setAsideOutdated(object)()
-			}
-			if err := m.resolve(ctx, object); err != nil {
+		least := backend.Outdated
+		if round >= 2 {
+			least = backend.Unreliable
+		}
+		for _, c := range m.copies {
+			if err := m.reread(ctx, c, least); err != nil {
 				return false, err
 			}
 		}
-		// On a busy host something is always outdated.
-		if worst := m.state.doubts.worst(); worst == 0 || worst == outdated && round > 0 {
+		var worst backend.Staleness
+		for _, c := range m.copies {
+			worst = max(worst, c.status().stale.worst())
+		}
+		if worst == 0 || worst == backend.Outdated && round > 0 {
 			return true, nil
 		}
 	}

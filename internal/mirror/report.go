@@ -2,96 +2,113 @@ package mirror
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"time"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/backend"
 )
 
-// emit keeps the names current, and yields the event if it is of a wanted kind.
-func (w *watcher) emit(ctx context.Context, event core.Event) {
-	if ctx.Err() != nil {
-		return
+// start reads the host, and emits what comes before the first core.EventSynced.
+func (w *watcher) start(ctx context.Context, emit func(core.Event)) error {
+	var heard []func() core.Event
+	limit := max(w.options.Backlog, defaultBacklog)
+	if w.options.ChangesOnly {
+		w.overhear = func(n *backend.Notice) {
+			for _, c := range w.copies {
+				if event := c.overhear(n); event != nil && len(heard) <= limit {
+					heard = append(heard, event)
+				}
+			}
+		}
 	}
-	if names, link := w.options.Names, event.Link; names != nil && link.New != nil {
-		names.Put(link.New.Ref())
-	} else if names != nil && link.Old != nil {
+	overflowed, err := w.readAll(ctx)
+	w.overhear = nil
+	switch {
+	case err != nil:
+		return err
+	case w.objects()&w.options.Objects == 0:
+		return &core.Error{Op: "watch " + w.options.Objects.String(), Reason: "this system has none", Err: errors.ErrUnsupported}
+	case !w.options.ChangesOnly:
+		for _, c := range w.copies {
+			c.present(emit)
+		}
+		return nil
+	}
+	w.copies[0].present(func(event core.Event) { w.updateNames(event.Link) })
+	for _, event := range heard {
+		w.yieldIfSelected(ctx, event())
+	}
+	if overflowed || len(heard) > limit {
+		emit(core.Event{Type: core.EventOverflow})
+	}
+	return nil
+}
+
+// recover reads the host afresh after an overflow, and emits the net effect of what
+// was lost in the order of core.Diff.
+func (w *watcher) recover(ctx context.Context, emit func(core.Event)) error {
+	var comparisons []func() difference
+	for _, c := range w.copies {
+		comparisons = append(comparisons, c.startAfresh())
+	}
+	clear(w.links)
+	if _, err := w.readAll(ctx); err != nil {
+		return err
+	}
+	differences := make([]difference, len(comparisons))
+	for i, compare := range slices.Backward(comparisons) {
+		differences[i] = compare()
+		differences[i].removals(emit)
+	}
+	for _, d := range differences {
+		d.rest(emit)
+	}
+	return nil
+}
+
+func (w *watcher) emit(ctx context.Context, event core.Event) {
+	if ctx.Err() == nil {
+		w.updateNames(event.Link)
+		w.yieldIfSelected(ctx, event)
+	}
+}
+
+func (w *watcher) updateNames(link core.Delta[core.Link]) {
+	switch names := w.options.Names; {
+	case names == nil:
+	case link.New != nil:
+		names.PutLink(link.New)
+	case link.Old != nil:
 		names.Delete(link.Old.Index)
 	}
-	if event.Object()&^w.options.Objects != 0 {
+}
+
+func (w *watcher) yieldIfSelected(ctx context.Context, event core.Event) {
+	object := event.Object()
+	if ctx.Err() != nil || object&^w.options.Objects != 0 ||
+		object == core.LinkObjects && !narrow(copyIn[core.Link](w.mirror), &event) ||
+		object == core.NextHopObjects && !narrow(copyIn[core.NextHopObject](w.mirror), &event) {
 		return
 	}
 	event.Time = time.Now()
-	if w.stopped = !w.yield(event, nil); w.stopped {
+	w.stopped = !w.yield(event, nil)
+	if w.stopped {
 		w.stop()
 	}
 	w.waited += time.Since(event.Time)
 }
 
-func eventOf[T row](kind core.EventType, delta core.Delta[T]) core.Event {
-	event := core.Event{Type: kind}
-	switch d := any(delta).(type) {
-	case core.Delta[core.Link]:
-		event.Link = d
-	case core.Delta[core.Address]:
-		event.Address = d
-	case core.Delta[core.Neighbor]:
-		event.Neighbor = d
-	case core.Delta[core.Route]:
-		event.Route = d
+// narrow is for the kinds that are held whole. It takes the rows that are not
+// selected out of the event, and reports whether any is left.
+func narrow[T core.Row](c *copyOf[T], event *core.Event) bool {
+	old, now := c.Sides(event)
+	if *old != nil && !c.selects(&c.m.options, *old) {
+		*old, event.Type = nil, core.EventAdded
 	}
-	return event
-}
-
-func (w *watcher) present(ctx context.Context) {
-	presentTable(ctx, w, w.state.links)
-	presentTable(ctx, w, w.state.addresses)
-	presentTable(ctx, w, w.state.neighbors)
-	presentTable(ctx, w, w.state.routes)
-}
-
-func presentTable[T row](ctx context.Context, w *watcher, t *table[T]) {
-	for _, e := range t.sorted(t.all()) {
-		w.emit(ctx, eventOf(core.EventPresent, core.Delta[T]{New: e.row}))
+	if *now != nil && !c.selects(&c.m.options, *now) {
+		*now, event.Type = nil, core.EventRemoved
 	}
-}
-
-// reportChanges has each later change to the state emitted.
-func (w *watcher) reportChanges(ctx context.Context) {
-	reportTable(ctx, w, w.state.links)
-	reportTable(ctx, w, w.state.addresses)
-	reportTable(ctx, w, w.state.neighbors)
-	reportTable(ctx, w, w.state.routes)
-}
-
-func reportTable[T row](ctx context.Context, w *watcher, t *table[T]) {
-	t.report = func(d core.Delta[T]) {
-		event := eventOf(core.EventChanged, d)
-		if d.Old == nil {
-			event.Type = core.EventAdded
-		} else if d.New == nil {
-			event.Type = core.EventRemoved
-		}
-		event.Inferred = w.state.announced != event.Object()
-		w.emit(ctx, event)
-	}
-}
-
-func (w *watcher) reportDifference(ctx context.Context, before *core.Snapshot) {
-	for _, e := range core.Diff(before, w.state.snapshot()) {
-		w.emit(ctx, core.Event{
-			Type: e.Type, Inferred: true,
-			Link: detached(e.Link), Address: detached(e.Address), Neighbor: detached(e.Neighbor), Route: detached(e.Route),
-		})
-	}
-}
-
-// detached copies the rows, or a consumer that kept one would keep its snapshot.
-func detached[T row](d core.Delta[T]) core.Delta[T] {
-	if d.Old != nil {
-		d.Old = new(*d.Old)
-	}
-	if d.New != nil {
-		d.New = new(*d.New)
-	}
-	return d
+	return *old != nil || *now != nil
 }

@@ -3,10 +3,11 @@ package mirror
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
+	"github.com/ifkit/ifkit/internal/blocks"
+	"github.com/ifkit/ifkit/internal/row"
 )
 
 // maxPasses bounds the dumps of one section in one scan.
@@ -18,60 +19,54 @@ const maxPasses = 8
 // bring back a row that never changed and was skipped: Linux resumes a dump at
 // a position in a list, and removing an earlier row shifts the rest. So a scan
 // repeats a disturbed dump with other page breaks and keeps the rows of all.
-// Each page is an unbroken stretch of the table, and two pages that share a row
-// make a longer one. The scan is complete when one reaches from end to end.
-type scan[T row] struct {
-	*mirror
-	object core.Objects
+// Nothing is skipped within a page, and so nothing within two pages that share a
+// row. The scan is complete when pages overlap in this way from end to end.
+type scan[T core.Row] struct {
+	*copyOf[T]
 	// links are those whose rows are read, or just everyLink.
 	links []int
-	// found holds what was read, with every notice since applied to it.
-	found       *state
-	fresh, kept *table[T]
-	// stretches is a union-find forest over the pages, of which 0 is none.
-	stretches []int32
+	// fresh holds what was read, with every notice since applied to it.
+	fresh *view[T]
+	// pageOf has the page on which each row was last seen, by its rowID. It is noPage
+	// once a notice has touched the row, which may have moved.
+	pageOf blocks.Queue[page]
+	pages  overlaps
+	// mayRepeat is set if rows were added without a look for earlier versions, and
+	// unnamed if any refers to a link that was not known then.
+	mayRepeat, unnamed bool
+	// replaced has, for each key that a notice replaced a row of, the links involved.
+	replaced map[row.Key][]int
 }
 
 // sighting is a row that was on two pages.
-type sighting[T row] struct {
-	*entry[T]
-	before, now int32
+type sighting struct {
+	id          rowID
+	before, now page
 }
 
 // pass is what one dump of a section showed.
-type pass[T row] struct {
-	firstPage, lastPage int32
-	sightings           []sighting[T]
-	rows, discovered    int
-	disturbed           bool
+type pass struct {
+	// firstPage and lastPage are the first page, and the last that had a row.
+	firstPage, lastPage page
+	pageCount           int
+	sightings           []sighting
+	// listed counts the kernel's rows, rows those that are held, and discovered those
+	// of them that were not known before.
+	listed, rows, discovered int
+	// disturbed is set if the dump itself shows that the table changed, and sparse if
+	// the kernel's pages had rows that are not held.
+	disturbed, sparse bool
 }
-
-func (s *scan[T]) newPage() int32 {
-	s.stretches = append(s.stretches, int32(len(s.stretches)))
-	return int32(len(s.stretches) - 1)
-}
-
-func (s *scan[T]) stretch(page int32) int32 {
-	for s.stretches[page] != page {
-		s.stretches[page] = s.stretches[s.stretches[page]]
-		page = s.stretches[page]
-	}
-	return page
-}
-
-func (s *scan[T]) join(a, b int32) { s.stretches[s.stretch(a)] = s.stretch(b) }
 
 // run reports whether no row can have been skipped.
 func (s *scan[T]) run(ctx context.Context) (complete bool, err error) {
-	s.newPage()
-	sections := []int{everySection}
-	if s.fresh.paged {
-		sections = []int{0, 1, 2, 3}[:s.fresh.Sections()]
-	}
 	complete = true
 	for _, link := range s.links {
-		for _, section := range sections {
-			whole, err := s.readSection(ctx, section, link)
+		for index, section := range s.sections {
+			if !selectsFamily(&s.m.options, section.family) {
+				continue
+			}
+			whole, err := s.readSection(ctx, index, request{section, link, &s.m.options})
 			if err != nil {
 				return false, err
 			}
@@ -81,42 +76,42 @@ func (s *scan[T]) run(ctx context.Context) (complete bool, err error) {
 	return complete, nil
 }
 
-func (s *scan[T]) readSection(ctx context.Context, section, link int) (complete bool, err error) {
-	paged := s.fresh.paged
-	start, repeats := s.newPage(), 0
+func (s *scan[T]) readSection(ctx context.Context, section int, r request) (complete bool, err error) {
+	_, paged := s.m.backend.(backend.Pager)
+	shiftsSilently := s.m.behavior.ShiftsSilently&s.Object() != 0
+	start, stillPasses := s.pages.add(), 0
 	for attempt := range maxPasses {
-		p, err := s.readPass(ctx, section, link, attempt)
+		p, err := s.readPass(ctx, section, r, attempt)
 		if err == nil {
-			err = s.inbox.settle(ctx)
+			err = s.m.inbox.awaitKernel(ctx)
 		}
 		if err != nil {
 			return false, err
 		}
-		notices, err := s.catchUp(s.found)
+		about, err := s.m.catchUp()
 		if err != nil {
 			return false, err
 		}
-		// All namespaces share the lists of neighbours, so those shift unannounced.
-		quiet := !p.disturbed && (!paged || notices == 0 && s.object != core.NeighborObjects)
-		if quiet || paged && attempt == 0 && s.fitsOnePage(&p, link) {
+		changed := p.disturbed || about&s.causes() != 0
+		if !p.disturbed && !paged || !changed && (!shiftsSilently || p.listed == 0) || paged && attempt == 0 && s.fitsOnePage(&p, r.link) {
 			return true, nil
 		}
-		if s.polling && s.confirmsKept(section) {
-			return true, nil
+		s.dropRepeats()
+		if s.polling && s.foundAllKept(section) {
+			return true, nil // the next poll finds what this one skipped
 		}
-		s.join(p.firstPage, start)
-		for _, row := range p.sightings {
-			if row.page != 0 { // or else it may have moved
-				s.join(row.before, row.now)
+		s.pages.join(p.firstPage, start)
+		for _, seen := range p.sightings {
+			if s.page(seen.id) != noPage {
+				s.pages.join(seen.before, seen.now)
 			}
 		}
-		// The breaks may be where they were, but nothing moves either.
-		if repeats++; p.disturbed || notices > 0 || p.discovered > 0 {
-			repeats = 0
+		// Pages do not overlap if their breaks stay where they were, but then nothing moves either.
+		stillPasses++
+		if changed || p.discovered > 0 {
+			stillPasses = 0
 		}
-		// When a hash table grows, its order changes and much is skipped.
-		reordered := p.discovered > 16+p.rows/16
-		if repeats == 2 || paged && p.rows == 0 || paged && attempt > 0 && !reordered && s.stretch(p.lastPage) == s.stretch(start) {
+		if stillPasses == 2 || paged && attempt > 0 && s.skippedNothing(&p, start) {
 			return true, nil
 		}
 	}
@@ -125,68 +120,105 @@ func (s *scan[T]) readSection(ctx context.Context, section, link int) (complete 
 
 // fitsOnePage reports whether the first page ended because the rows did. Only a
 // link can be large enough to fill it with a few.
-func (s *scan[T]) fitsOnePage(p *pass[T], link int) bool {
+func (s *scan[T]) fitsOnePage(p *pass, link int) bool {
 	const few = 16
-	return p.rows <= few && p.firstPage == p.lastPage && (s.object != core.LinkObjects || link != everyLink)
+	return p.listed <= few && p.pageCount <= 1 && (s.Object() != core.LinkObjects || link != everyLink || p.listed == 0)
 }
 
-func (s *scan[T]) readPass(ctx context.Context, section, link, attempt int) (pass[T], error) {
-	page := s.newPage()
-	p := pass[T]{firstPage: page, lastPage: page}
-	source := s.backend
-	if pager, ok := source.(backend.Pager); ok {
-		source = pager.Paged(attempt, func() {
+// skippedNothing judges a pass that was not the first, together with those before it.
+func (s *scan[T]) skippedNothing(p *pass, start page) bool {
+	if p.sparse || p.rows == 0 {
+		// Rows that are not held cannot show an overlap. Two dumps with different breaks must agree.
+		return p.discovered == 0
+	}
+	// When a hash table grows, its order changes and much is skipped.
+	reordered := p.discovered > 16+p.rows/16
+	return !reordered && s.pages.joined(p.lastPage, start)
+}
+
+func (s *scan[T]) readPass(ctx context.Context, section int, r request, attempt int) (pass, error) {
+	current := s.pages.add()
+	p := pass{firstPage: current, lastPage: current}
+	from, listedBefore := s.m.backend, 0
+	if pager, ok := from.(backend.Pager); ok {
+		from = pager.Paged(attempt, func() {
+			p.sparse = p.sparse || p.pageCount > 0 && p.listed == listedBefore
+			p.pageCount, listedBefore = p.pageCount+1, p.listed
 			if p.rows > 0 {
-				page = s.newPage()
+				current = s.pages.add()
 			}
 		})
 	}
-	for row, err := range s.fresh.Dump(ctx, source, section, link, s.state.with) {
-		if errors.Is(err, core.ErrInterrupted) {
-			p.disturbed = true
+	// The first dump of a whole table needs no search for rows that are known already.
+	blind := attempt == 0 && r.link == everyLink && s.fresh.keys == nil
+	// Two rows that look the same on one page are two rows.
+	onThisPage := func(id rowID) bool { return s.Same != nil && s.page(id) == current }
+	var listed T // outside the loop, as it escapes
+	var err error
+	for listed, err = range s.dump(ctx, from, r) {
+		if err != nil {
 			break
 		}
-		if err != nil {
-			return p, err
+		if s.sectionOf != nil && s.sectionOf(&listed) != section || !s.isOn(&listed, r.link) {
+			continue // an old kernel ignores filters
 		}
-		if !s.fresh.inSection(&row, section) || !s.covers(&row, link) {
+		p.listed++
+		if !s.holds(&listed) {
+			p.sparse = true
 			continue
 		}
-		// Two routes that look the same on one page are two routes.
-		var twinsOn int32
-		if s.object == core.RouteObjects {
-			twinsOn = page
+		s.nameListed(&listed)
+		id := noRow
+		if !blind {
+			id = s.fresh.find(&listed, onThisPage)
 		}
-		e := s.fresh.find(&row, twinsOn)
-		if e == nil {
-			p.discovered++
-		} else if e.page != 0 {
-			p.sightings = append(p.sightings, sighting[T]{e, e.page, page})
-			p.disturbed = p.disturbed || e.page >= p.firstPage && e.page != page
-		}
-		e = s.fresh.store(e, &row)
-		p.rows++
-		e.page, e.order, p.lastPage = page, int64(p.rows), page
-		s.fresh.last = max(s.fresh.last, e.order)
+		s.record(&p, id, s.fresh.store.Detach(&listed), current)
 	}
-	return p, nil
+	s.mayRepeat = s.mayRepeat || blind && p.lastPage != p.firstPage
+	s.placeSkippedRows(p.firstPage)
+	if errors.Is(err, core.ErrInterrupted) {
+		p.disturbed, err = true, nil
+	}
+	return p, err
 }
 
-func (s *scan[T]) covers(r *T, link int) bool {
-	if link == everyLink {
-		return true
+func (s *scan[T]) nameListed(r *T) {
+	if s.Object() == core.LinkObjects {
+		s.unnamed = true // a relative may come later in the dump
+		return
 	}
-	if s.object == core.LinkObjects {
-		return s.fresh.Key(r).scope == uint32(link)
+	s.namer.name(r, s.m.links)
+	s.unnamed = s.unnamed || s.namer.missing != 0
+	if link := s.namer.contradicted; link != 0 {
+		// The link was renamed, or its index is now another's.
+		s.m.markStale(core.LinkObjects|s.Object(), link, backend.Unreliable)
 	}
-	return slices.Contains(s.fresh.Links(r), link)
 }
 
-// confirmsKept reports whether every row of the section that the mirror has was
-// found. A poll may stop then: the next finds what this one skipped.
-func (s *scan[T]) confirmsKept(section int) bool {
-	for e := range s.kept.all() {
-		if s.kept.inSection(e.row, section) && s.fresh.find(e.row, 0) == nil {
+// record stores a row of the dump, as a new version of id unless that is noRow.
+func (s *scan[T]) record(p *pass, id rowID, r *T, on page) {
+	p.rows++
+	order := s.fresh.orderAt(r, int64(p.rows)*placeStep)
+	if id == noRow {
+		p.discovered++
+		id = s.fresh.add(r, order)
+	} else {
+		if before := s.page(id); before != noPage {
+			p.sightings = append(p.sightings, sighting{id, before, on})
+			p.disturbed = p.disturbed || before >= p.firstPage && before != on
+		}
+		s.fresh.set(id, r)
+		s.fresh.setOrder(id, order)
+	}
+	s.setPage(id, on)
+	p.lastPage = on
+}
+
+// foundAllKept reports whether the scan has every row of the section that the copy has.
+func (s *scan[T]) foundAllKept(section int) bool {
+	for id := range s.kept.all() {
+		r := s.kept.peek(id)
+		if (s.sectionOf == nil || s.sectionOf(r) == section) && s.fresh.find(r, nil) == noRow {
 			return false
 		}
 	}

@@ -2,183 +2,214 @@ package mirror
 
 import (
 	"cmp"
+	"hash/maphash"
 	"iter"
-	"maps"
-	"net/netip"
 	"slices"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/backend"
+	"github.com/ifkit/ifkit/internal/blocks"
 )
 
-type row interface {
-	core.Link | core.Address | core.Neighbor | core.Route
-}
+// rowID is a row's position in its store, plus one.
+type rowID = backend.RowID
 
-// key is what the kernel files a row under. Only routes share one.
-type key struct {
-	addr, other     netip.Addr
-	scope, metric   uint32 // scope is a link or a routing table
-	bits, otherBits uint8
-	variant         uint8 // a route's TOS, or 1 for a proxy neighbour
-}
+const noRow = backend.NoRow
 
-// entry is a row's place in a table. The row is never modified, as events and
-// other tables share it.
-type entry[T row] struct {
-	row *T
-	// order sorts the rows of one section as the kernel does.
-	order int64
-	// slot is the position among the entries with the same key.
-	slot int32
-	// page is where a scan last saw the row; 0 once a notice has touched it.
-	page int32
-}
+// A row's order is a number that sorts it as the kernel does: its section in the
+// top bits, and below that its place, which may be negative.
+const (
+	sectionShift = 56
+	placeZero    = 1 << (sectionShift - 1)
+	// placeStep leaves room between the rows of a dump for those that it skipped.
+	placeStep = 1 << 16
+)
 
-// table holds one kind of row, by key and by the links that a row refers to.
-type table[T row] struct {
-	kind[T]
-	byKey  map[key][]*entry[T]
-	byLink map[int]map[*entry[T]]struct{}
-	// paged is set if the backend is a backend.Pager.
-	paged       bool
-	size        int
+// table holds rows of one kind. It is a plain list until someone looks for a row
+// by its key or a tag, which on a quiet host a snapshot never does.
+type table[T core.Row] struct {
+	*source[T]
+	store store[T]
+	// orders is 0 where the store has no row.
+	orders blocks.Queue[int64]
+	free   []rowID
+	size   int
+	// first and last are the lowest and highest place given so far.
 	first, last int64
-	// report is told of every change, if set.
-	report func(core.Delta[T])
+
+	keys  *keyIndex
+	tags  *tagIndex
+	seed  maphash.Seed
+	spare T
+	// visits counts the rows that were looked at, for tests of linear time.
+	visits int
 }
 
-func newTable[T row](k kind[T], paged bool) *table[T] {
-	return &table[T]{kind: k, paged: paged, byKey: map[key][]*entry[T]{}, byLink: map[int]map[*entry[T]]struct{}{}}
-}
-
-// find returns the entry of which r is a version, passing over those on a page.
-func (t *table[T]) find(r *T, notOnPage int32) *entry[T] {
-	k := t.Key(r)
-	matches := func(e *entry[T]) bool { return (notOnPage == 0 || e.page != notOnPage) && t.Same(e.row, r) }
-	candidates := t.byKey[k]
-	// Every link has a route to fe80::/64, and a link has fewer routes than that.
-	if link := t.SoleLink(r); len(candidates) > 8 && link != 0 && len(t.byLink[link]) < len(candidates) {
-		for e := range t.byLink[link] {
-			if t.Key(e.row) == k && matches(e) {
-				return e
-			}
-		}
-		return nil
+func newTable[T core.Row](s *source[T]) *table[T] {
+	t := &table[T]{source: s, store: new(plainRows[T]), seed: maphash.MakeSeed()}
+	if s.newStore != nil {
+		t.store = s.newStore()
 	}
-	if at := slices.IndexFunc(candidates, matches); at >= 0 {
-		return candidates[at]
-	}
-	return nil
+	return t
 }
 
-// put adds r last, or updates the row of which it is a version.
-func (t *table[T]) put(r *T) *entry[T] { return t.store(t.find(r, 0), r) }
+// row returns a row that may be kept, and peek one that lasts until the table's next call.
+func (t *table[T]) row(id rowID) *T  { return t.get(id, nil) }
+func (t *table[T]) peek(id rowID) *T { return t.get(id, &t.spare) }
 
-// store makes r the row of e, or of a new entry if e is nil.
-func (t *table[T]) store(e *entry[T], r *T) *entry[T] {
-	var old *T
-	if e == nil {
-		k := t.Key(r)
-		t.last++
-		t.size++
-		e = &entry[T]{order: t.last, slot: int32(len(t.byKey[k]))}
-		t.byKey[k] = append(t.byKey[k], e)
+func (t *table[T]) get(id rowID, spare *T) *T {
+	t.visits++
+	return t.store.Get(int(id)-1, spare)
+}
+
+func (t *table[T]) order(id rowID) int64 { return *t.orders.At(int(id) - 1) }
+
+func (t *table[T]) setOrder(id rowID, order int64) { *t.orders.At(int(id) - 1) = order }
+
+func (t *table[T]) orderAt(r *T, place int64) int64 {
+	t.first, t.last = min(t.first, place), max(t.last, place)
+	if t.sectionOf == nil {
+		return placeZero + place
+	}
+	return int64(t.sectionOf(r))<<sectionShift + placeZero + place
+}
+
+func (t *table[T]) add(r *T, order int64) rowID {
+	id := rowID(t.orders.Len() + 1)
+	if last := len(t.free) - 1; last >= 0 {
+		id, t.free = t.free[last], t.free[:last]
+		t.setOrder(id, order)
 	} else {
-		old = e.row
+		t.orders.Add(&order)
 	}
-	e.row, e.page = r, 0
-	t.index(e, old, r)
-	if change := (core.Delta[T]{Old: old, New: r}); t.report != nil && (old == nil || change.Fields() != nil) {
-		t.report(change)
+	t.size++
+	t.store.Set(int(id)-1, r)
+	if t.keys != nil {
+		t.keys.add(t.hash(r), id)
 	}
-	return e
+	t.fileTags(id, r, false)
+	return id
 }
 
-// remove does nothing if e is nil.
-func (t *table[T]) remove(e *entry[T]) {
-	if e == nil {
-		return
+// set replaces a row with another that has its key.
+func (t *table[T]) set(id rowID, r *T) {
+	if t.tags != nil {
+		t.fileTags(id, t.peek(id), true)
+		t.fileTags(id, r, false)
 	}
-	k := t.Key(e.row)
-	if group := t.byKey[k]; len(group) == 1 {
-		delete(t.byKey, k)
-	} else {
-		moved := group[len(group)-1]
-		group[e.slot], moved.slot = moved, e.slot
-		group[len(group)-1] = nil
-		t.byKey[k] = group[:len(group)-1]
+	t.store.Set(int(id)-1, r)
+}
+
+func (t *table[T]) remove(id rowID) {
+	r := t.peek(id)
+	if t.keys != nil {
+		t.keys.remove(t.hash(r), id)
 	}
+	t.fileTags(id, r, true)
+	t.store.Set(int(id)-1, nil)
+	t.setOrder(id, 0)
+	t.free = append(t.free, id)
 	t.size--
-	e.page = 0
-	t.index(e, e.row, nil)
-	if t.report != nil {
-		t.report(core.Delta[T]{Old: e.row})
-	}
 }
 
-func (t *table[T]) index(e *entry[T], old, current *T) {
-	var before, after []int
-	if old != nil {
-		before = t.Links(old)
+func (t *table[T]) hash(r *T) uint32 { return uint32(maphash.Comparable(t.seed, t.Key(r))) }
+
+func (t *table[T]) byKey() *keyIndex {
+	if t.keys == nil {
+		t.keys = &keyIndex{alone: make(map[uint32]rowID, t.size), shared: map[uint32][]rowID{}, order: t.order}
+		for id := range t.all() {
+			t.keys.add(t.hash(t.peek(id)), id)
+		}
 	}
-	if current != nil {
-		after = t.Links(current)
+	return t.keys
+}
+
+func (t *table[T]) byTag(tag backend.Tag) idSet {
+	if t.tags == nil {
+		t.tags = newTagIndex()
+		for id := range t.all() {
+			t.fileTags(id, t.peek(id), false)
+		}
 	}
-	if slices.Equal(before, after) {
+	return t.tags.sets[tag]
+}
+
+func (t *table[T]) fileTags(id rowID, r *T, leaving bool) {
+	if t.tags == nil {
 		return
 	}
-	for _, link := range before {
-		if delete(t.byLink[link], e); len(t.byLink[link]) == 0 {
-			delete(t.byLink, link)
-		}
-	}
-	for _, link := range after {
-		if t.byLink[link] == nil {
-			t.byLink[link] = map[*entry[T]]struct{}{}
-		}
-		t.byLink[link][e] = struct{}{}
+	t.tags.current, t.tags.leaving = id, leaving
+	t.Links(r, t.tags.visitLink)
+	if t.Tags != nil {
+		t.Tags(r, t.tags.visitTag)
 	}
 }
 
-func (t *table[T]) all() iter.Seq[*entry[T]] {
-	return func(yield func(*entry[T]) bool) {
-		for _, group := range t.byKey {
-			for _, e := range group {
-				if !yield(e) {
-					return
-				}
+// find returns the first row of which r is a version, and that skip, if set, does
+// not refuse. r must not come from this table's peek.
+func (t *table[T]) find(r *T, skip func(rowID) bool) rowID {
+	const few = 8
+	var spare [1]rowID
+	key, candidates := t.Key(r), t.byKey().under(t.hash(r), &spare)
+	// Every link has a route to fe80::/64, and most have fewer routes than that.
+	if len(candidates) > few && t.LastingTag != nil {
+		if tag := t.LastingTag(r); tag != 0 && t.byTag(tag).fewerThan(len(candidates)) {
+			candidates = t.tagged(tag)
+		}
+	}
+	for _, id := range candidates {
+		if skip != nil && skip(id) {
+			continue
+		}
+		if held := t.peek(id); t.Key(held) == key && (t.Same == nil || t.Same(held, r)) {
+			return id
+		}
+	}
+	return noRow
+}
+
+func (t *table[T]) withKeyOf(r *T) []rowID {
+	var spare [1]rowID
+	key, candidates := t.Key(r), t.byKey().under(t.hash(r), &spare)
+	return slices.DeleteFunc(slices.Clone(candidates), func(id rowID) bool { return t.Key(t.peek(id)) != key })
+}
+
+func (t *table[T]) tagged(tag backend.Tag) []rowID {
+	return t.sort(slices.Collect(t.byTag(tag).all()))
+}
+
+// all lists the rows in no particular order. The current one may be removed.
+func (t *table[T]) all() iter.Seq[rowID] {
+	return func(yield func(rowID) bool) {
+		for id := rowID(1); int(id) <= t.orders.Len(); id++ {
+			if t.order(id) != 0 && !yield(id) {
+				return
 			}
 		}
 	}
 }
 
-// on returns the entries that refer to the link, in order.
-func (t *table[T]) on(link int) []*entry[T] { return t.sorted(maps.Keys(t.byLink[link])) }
-
-// inSection reports whether a dump of the section lists the row.
-func (t *table[T]) inSection(r *T, section int) bool {
-	return section == everySection || t.Section(r) == section
+func (t *table[T]) inOrder() []rowID {
+	return t.sort(slices.AppendSeq(make([]rowID, 0, t.size), t.all()))
 }
 
-func (t *table[T]) sorted(entries iter.Seq[*entry[T]]) []*entry[T] {
-	var sections [maxSections][]*entry[T]
-	for e := range entries {
-		section := 0
-		if t.paged {
-			section = t.Section(e.row)
+func (t *table[T]) sort(ids []rowID) []rowID {
+	slices.SortFunc(ids, func(a, b rowID) int {
+		if t.compare != nil {
+			if order := t.compare(t.row(a), t.row(b)); order != 0 {
+				return order
+			}
 		}
-		sections[section] = append(sections[section], e)
-	}
-	for _, section := range sections {
-		slices.SortFunc(section, func(a, b *entry[T]) int { return cmp.Compare(a.order, b.order) })
-	}
-	return slices.Concat(sections[:]...)
+		return cmp.Or(cmp.Compare(t.order(a), t.order(b)), cmp.Compare(a, b))
+	})
+	return ids
 }
 
-func (t *table[T]) rows() []T {
-	rows := make([]T, 0, t.size)
-	for _, e := range t.sorted(t.all()) {
-		rows = append(rows, *e.row)
+// resort repairs the key index after calls of setOrder.
+func (t *table[T]) resort() {
+	if t.keys != nil {
+		for _, ids := range t.keys.shared {
+			slices.SortStableFunc(ids, t.keys.compare)
+		}
 	}
-	return rows
 }

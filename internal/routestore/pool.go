@@ -1,8 +1,10 @@
 package routestore
 
+import "github.com/ifkit/ifkit/internal/blocks"
+
 // pool holds one copy of each value that is in use.
 type pool[T any] struct {
-	slots List[slot[T]]
+	slots blocks.Queue[slot[T]]
 	// byHash knows one value of each hash. Another with that hash is only held twice.
 	byHash map[uint32]poolID
 	free   []poolID
@@ -43,7 +45,7 @@ func (p *pool[T]) add(hash uint32) poolID {
 	if last := len(p.free) - 1; last >= 0 {
 		id, p.free = p.free[last], p.free[:last]
 	} else {
-		p.slots.Append(slot[T]{})
+		p.slots.Add(new(slot[T]))
 	}
 	if p.byHash == nil {
 		p.byHash = map[uint32]poolID{}

@@ -13,13 +13,14 @@ import (
 	"slices"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/blocks"
 )
 
 // Store is a list of routes. Its zero value is empty. It keeps the lists inside
 // the routes that it is given and hands them out again, so nobody may modify
 // those. Any number of goroutines may read it while none changes it.
 type Store struct {
-	records List[record]
+	records blocks.Queue[record]
 	ways    pool[way]
 	rests   pool[core.Route]
 	seed    maphash.Seed
@@ -45,7 +46,10 @@ type way struct {
 func (s *Store) Len() int { return s.records.Len() }
 
 // Append adds a route at the end.
-func (s *Store) Append(r *core.Route) { s.records.Append(s.pack(r)) }
+func (s *Store) Append(r *core.Route) {
+	packed := s.pack(r)
+	s.records.Add(&packed)
+}
 
 // Set replaces the route at a position.
 func (s *Store) Set(at int, r *core.Route) {
@@ -91,7 +95,7 @@ func (s *Store) pack(r *core.Route) record {
 	to := r.Destination.Addr()
 	packed := record{addr: to.As16(), bits: uint8(r.Destination.Bits()), family: core.FamilyOf(to), metric: r.Metric.Value}
 
-	w := way{r.Gateway, r.PreferredSource, r.LinkIndex, r.LinkName}
+	w := wayOf(r)
 	packed.way = s.ways.share(
 		func(held *way) bool { return *held == w },
 		func() uint32 { return uint32(maphash.Comparable(s.seed, w)) },
@@ -107,13 +111,20 @@ func (s *Store) pack(r *core.Route) record {
 	return packed
 }
 
+// Equal reports whether two routes agree in every field.
+func Equal(a, b *core.Route) bool {
+	return a.Destination == b.Destination && a.Metric == b.Metric && wayOf(a) == wayOf(b) && sameRest(a, b)
+}
+
+func wayOf(r *core.Route) way { return way{r.Gateway, r.PreferredSource, r.LinkIndex, r.LinkName} }
+
 // sameRest compares what neither a record nor a way holds. A test fails if a new
 // field of core.Route is missing here.
 func sameRest(a, b *core.Route) bool {
 	return a.Table == b.Table && a.Type == b.Type && a.Protocol == b.Protocol && a.Scope == b.Scope && a.TOS == b.TOS &&
 		a.Flags == b.Flags && a.ID == b.ID && a.Weight == b.Weight && a.MTU == b.MTU && a.Realms == b.Realms &&
 		a.Metric.Valid == b.Metric.Valid && a.Preference == b.Preference && a.Expires == b.Expires &&
-		a.Source == b.Source && a.Encapsulation == b.Encapsulation && a.Omitted == b.Omitted &&
+		a.ImpliedHops == b.ImpliedHops && a.Source == b.Source && a.Encapsulation == b.Encapsulation && a.Omitted == b.Omitted &&
 		slices.Equal(a.Multipath, b.Multipath) && slices.Equal(a.Settings, b.Settings)
 }
 

@@ -66,7 +66,7 @@ func numbered(n, gateway int) *core.Route {
 }
 
 func TestRoutesShareWhatIsInUseAndNoMore(t *testing.T) {
-	const routes, gateways, rounds = 3 * blockLen, 3, 10
+	const routes, gateways, rounds = 3000, 3, 10
 	var s Store
 	for n := range routes {
 		s.Append(numbered(n, n%gateways))

@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"testing"
 
+	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
 	"github.com/ifkit/ifkit/internal/testkit/fakelinux"
 )
@@ -21,11 +22,10 @@ func TestNoticeActions(t *testing.T) {
 			"replace":        {b.Message(TypeNewRoute, flagReplace, route), []backend.Action{backend.Replace}},
 			"delete":         {b.Message(TypeNewRoute+1, 0, route), []backend.Action{backend.Delete}},
 			"link":           {b.Message(TypeNewLink+1, 0, link), []backend.Action{backend.Delete}},
-			"next hop":       {b.Message(typeNewNextHop+1, 0, nil), []backend.Action{backend.NextHopChanged}},
 			"bridge port":    {b.Message(TypeNewLink+1, 0, append([]byte{7}, link[1:]...)), nil},
 			"wireless event": {b.Message(TypeNewLink, 0, append(link[:linkHeaderLen:linkHeaderLen], b.Text(linkName, "wlan0")...)), nil},
 		} {
-			notices, err := d.AppendNotices(nil, c.message)
+			notices, err := d.AppendNotices(nil, c.message, core.AllObjects)
 			if err != nil || len(notices) != len(c.want) || len(notices) == 1 && notices[0].Action != c.want[0] {
 				t.Errorf("%s: %+v, %v", name, notices, err)
 			}
@@ -39,7 +39,7 @@ func FuzzNotices(f *testing.F) {
 	f.Add(append(b.Message(TypeNewAddress+1, 0, b.Address(2, true)), b.Message(TypeNewNeighbor, 0, b.Neighbor(2))...))
 	f.Add(b.Message(TypeNewRoute, flagReplace, multipathRoute(b)))
 	f.Fuzz(func(t *testing.T, datagram []byte) {
-		notices, _ := new(Decoder).AppendNotices(nil, datagram)
+		notices, _ := new(Decoder).AppendNotices(nil, datagram, core.AllObjects)
 		if most := len(datagram) / HeaderLen; len(notices) > most || LittleEndian.CountDumped(datagram) > most {
 			t.Errorf("more rows than %d bytes have room for", len(datagram))
 		}

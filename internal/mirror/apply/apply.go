@@ -58,8 +58,10 @@ func FirstHop(r *core.Route) *core.NextHop {
 	return &r.NextHop
 }
 
-// SameWay reports whether two next hops have one gateway and one link.
-func SameWay(a, b core.NextHop) bool { return a.Gateway == b.Gateway && a.LinkIndex == b.LinkIndex }
+// SameWay reports whether two next hops have one gateway, link and encapsulation.
+func SameWay(a, b core.NextHop) bool {
+	return a.Gateway == b.Gateway && a.LinkIndex == b.LinkIndex && a.Encapsulation == b.Encapsulation
+}
 
 // HasWay reports whether any of the route's next hops goes the SameWay as hop.
 func HasWay(r *core.Route, hop core.NextHop) bool {
