@@ -2,6 +2,8 @@ package cli
 
 import (
 	"io"
+	"maps"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -47,5 +49,25 @@ func TestReadLinesRefusesByLine(t *testing.T) {
 		if _, err := readLines(c.in); err == nil || !strings.HasPrefix(err.Error(), c.want) {
 			t.Errorf("got %v, want %s", err, c.want)
 		}
+	}
+}
+
+func TestBlankLinesTakeNoMemory(t *testing.T) {
+	allocated := func(blanks int) uint64 {
+		env := NewEnv(strings.NewReader("first\n"+strings.Repeat("\n \t\r\n", blanks/2)+"last\n"), io.Discard, io.Discard)
+		var before, after runtime.MemStats
+		runtime.ReadMemStats(&before)
+		lines, err := env.Lines("-")
+		runtime.ReadMemStats(&after)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got, want := maps.Collect(lines), map[int]string{1: "first", 2: "", blanks + 2: "last"}; !maps.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+		return after.TotalAlloc - before.TotalAlloc
+	}
+	if few, many := allocated(100), allocated(1_000_000); many > 2*few {
+		t.Errorf("got %d bytes for a million blank lines, want about the %d of a hundred", many, few)
 	}
 }

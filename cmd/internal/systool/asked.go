@@ -20,8 +20,8 @@ import (
 // changes with the script, with any program that it names by its path, and each minute.
 
 // askRelease returns 0 if the tool does not answer as iproute2 does.
-func (t *Tool) askRelease(cache string) profile.Version {
-	key := stampOf(t.Path, time.Now())
+func (t *Tool) askRelease(cache string, now time.Time) profile.Version {
+	key := stampOf(t.Path, now)
 	if release, ok := recall(cache, key); ok {
 		return release
 	}

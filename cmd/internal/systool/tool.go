@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"strings"
+	"time"
 
 	"github.com/ifkit/ifkit/cmd/internal/profile"
 )
@@ -33,7 +34,7 @@ type Tool struct {
 func Find(name string, args []string) *Tool {
 	tool := findIn(dirs, name, args)
 	if tool != nil && name == "ip" && (tool.kind == script || tool.kind == unknownProgram) {
-		tool.Release = tool.askRelease(cachePath())
+		tool.Release = tool.askRelease(cachePath(), time.Now())
 	}
 	return tool
 }

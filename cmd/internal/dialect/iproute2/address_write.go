@@ -58,7 +58,7 @@ func parseAddressWords(a *args) *addressWords {
 			takeLifetime(a, "preferred_lft", &w.preferred)
 		case w.takeFlag(a):
 		case a.since(604) && a.is("proto"):
-			a.notNative()
+			w.address.Origin = core.AddressOrigin(a.named(&a.files.AddressProtocols, "\"proto\" value is invalid\n"))
 		default:
 			a.is("local")
 			if a.like("help") {

@@ -79,7 +79,7 @@ func changesNames(change core.Change) bool {
 	case core.AddLink, core.DeleteLink:
 		return true
 	case core.SetLink:
-		return c.Name != "" || c.Namespace != ""
+		return c.Name != "" || c.Namespace != "" || c.NamespacePID != 0
 	}
 	return false
 }

@@ -32,7 +32,7 @@ func TestBatchWithABadLineRunsNothing(t *testing.T) {
 	for bad, message := range map[string]string{
 		"address add 10.0.0.256 dev eth0": `rather than "10.0.0.256"`,
 		"address add 10.0.0.1":            `"dev" argument is required`,
-		"link set eth0 promisc on":        `"promisc" is not supported`,
+		"link set eth0 dynamic on":        `"dynamic" is not supported`,
 		"link set eth0 alias 'open":       "Unterminated quoted string",
 		`link set eth0 \`:                 "Missing continuation line",
 		"link\u00a0show":                  "no-break space",
@@ -69,7 +69,7 @@ func TestWhatIsNotUnderstoodIsNotNative(t *testing.T) {
 		"", "-r a", "-V", "-B l", "-f mpls r", "-batch", "-", "m", "ru", "netns", "addrl", "a help", "a save", "l prop", "l set h",
 		"a add 10.0.0.1 dev eth0 anycast 10.0.0.2", "a add dev eth0", "a add default dev eth0", "a flush up", "a flush master eth0",
 		"a s label [[:digit:]]", "l set eth0 b ff:ff:ff:ff:ff:ff", "l set eth0 mtu -1", "l set eth0 address 02-00-00-00-00-01",
-		"l set eth0 type vlan id 6", "l set group 1 up", "l add x type gre", "l add x type vlan id 5 egress-qos-map 1:2",
+		"l set eth0 type vlan id 6", "l set group 1 up", "l add x type can", "l add x type vlan id 5 egress-qos-map 1:2",
 		"l add x type vxlan id 1 id 2", "l add x type bridge vlan_p 802.1q", "l add x type veth y", "l del eth0 up",
 	} {
 		if got := runIP(t, testSnapshot(), "", strings.Fields(command)...); !isNotNative(got.err) || got.applied != nil || got.stdout != "" {

@@ -124,8 +124,10 @@ func parseNeighborWrite(a *args, mode core.Optional[core.PutMode]) (plan, error)
 			w.flags |= core.NeighborRouter
 		case a.since(516) && a.is("managed"):
 			w.flags, w.state = w.flags|core.NeighborManaged, core.NeighborNone
-		case a.since(516) && a.is("use"), a.since(617) && a.is("extern_valid"):
+		case a.since(516) && a.is("use"):
 			a.notNative()
+		case a.since(617) && a.is("extern_valid"):
+			w.flags |= core.NeighborExternallyValid
 		case a.like("extern_learn"):
 			w.flags |= core.NeighborExternallyLearned
 		case !abbreviates(a.peek(), "proxy") && a.like("protocol"):

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/hint"
 )
 
 func parseNeighborFlush(a *args) (plan, error) {
@@ -88,7 +89,8 @@ func (sel *neighborSelector) deleteSelected(s *session) (count int, err error) {
 }
 
 func (s *session) deleteNeighbors(changes []core.Change) error {
-	for _, failure := range s.env.ApplyAll(s.ctx, changes...) {
+	// A warning would be written beside the goroutine that prints.
+	for _, failure := range s.env.ApplyAll(hint.WithWarnings(s.ctx, nil), changes...) {
 		if !errors.Is(failure, fs.ErrNotExist) {
 			return cli.Exitf(statusFailed, "Failed to send flush request: %s\n", cli.Strerror(failure))
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/ifkit/ifkit/cmd/internal/profile"
 	"github.com/ifkit/ifkit/cmd/internal/rtnames"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/hint"
 )
 
 // namespaceDir is where "ip netns add" keeps its names.
@@ -35,6 +36,9 @@ type session struct {
 
 func newSession(ctx context.Context, env *cli.Env, o options) *session {
 	s := &session{options: o, files: rtnames.For(env.IPRoute2, o.namespace.Value), ctx: ctx, env: env, out: env.Out}
+	if env.IPRoute2.Faithful {
+		s.ctx = hint.WithWarnings(ctx, func(_ int, text string) { env.Warnf("Warning: %s.\n", strings.TrimSuffix(text, ".")) })
+	}
 	s.makePrinter()
 	return s
 }
