@@ -6,11 +6,11 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
+	"errors"
 	"iter"
 	"math"
 	"time"
 
-	"github.com/vishvananda/netlink/nl"
 	"golang.org/x/sys/unix"
 
 	"github.com/ifkit/ifkit/backend_linux/internal/wire"
@@ -20,39 +20,61 @@ import (
 // Addresses implements backend.Backend.
 func (b *Backend) Addresses(ctx context.Context, filter core.AddressFilter) iter.Seq2[core.Address, error] {
 	family := cmp.Or(filter.Family, core.FamilyOf(filter.Within.Addr()))
-	var rows iter.Seq2[core.Address, error]
+	families := []core.Family{family}
 	if family == core.AnyFamily && filter.LinkIndex == 0 {
 		// A dump of every family takes the lock that the link dump beside it holds.
 		// Since Linux 6.9 a dump of one takes none.
-		rows = inTurn(b.addressesOf(ctx, core.IPv4, 0), b.addressesOf(ctx, core.IPv6, 0))
-	} else {
-		rows = b.addressesOf(ctx, family, filter.LinkIndex)
+		families = []core.Family{core.IPv4, core.IPv6}
 	}
+	rows := b.addressesOf(ctx, families, filter.LinkIndex)
 	if filter.With&core.WithListOrder != 0 && b.listOrder != nil {
 		return withListOrder(rows, func() listOrder { return b.listOrder(ctx, filter.LinkIndex) })
 	}
 	return rows
 }
 
-func (b *Backend) addressesOf(ctx context.Context, family core.Family, link int) iter.Seq2[core.Address, error] {
-	header := nl.NewIfAddrmsg(int(kernelFamily(family)))
-	if isIndex(link) {
-		header.Index = uint32(link)
+// addressesOf dumps one family after another. An interruption is told of at the end.
+func (b *Backend) addressesOf(ctx context.Context, families []core.Family, link int) iter.Seq2[core.Address, error] {
+	if !isIndex(link) {
+		link = 0
 	}
-	// A kernel that lacks the family answers with all the others.
-	decode := func(d *wire.Decoder, body []byte, a *core.Address) (bool, error) {
-		isRow, err := d.Address(body, a)
-		return isRow && (family == core.AnyFamily || family == core.FamilyOf(a.Prefix.Addr())), err
+	return func(yield func(core.Address, error) bool) {
+		var interrupted error
+		for _, family := range families {
+			more := true
+			r := &request{unix.RTM_GETADDR, unix.NLM_F_DUMP, addressHeader(family, 0, &core.Address{LinkIndex: link})}
+			err := dump(ctx, b, r, wire.Decoder{}, (*wire.Decoder).Address, func(a *core.Address) bool {
+				// A kernel that lacks the family answers with all the others.
+				if family == core.AnyFamily || family == core.FamilyOf(a.Prefix.Addr()) {
+					more = yield(*a, nil)
+				}
+				return more
+			})
+			switch {
+			case !more:
+				return
+			case err == core.ErrInterrupted:
+				interrupted = err
+			case err != nil && !errors.Is(err, unix.ENODEV):
+				yield(core.Address{}, describe("list addresses", "", err))
+				return
+			}
+		}
+		if interrupted != nil {
+			yield(core.Address{}, interrupted)
+		}
 	}
-	return list(ctx, b, "list addresses", newRequest(unix.RTM_GETADDR, unix.NLM_F_DUMP, header), decode)
+}
+
+// addressHeader is a struct ifaddrmsg, with room for the usual attributes.
+func addressHeader(family core.Family, bits int, a *core.Address) []byte {
+	header := append(make([]byte, 0, 96), kernelFamily(family), uint8(bits), uint8(a.Flags), uint8(a.Scope))
+	return binary.NativeEndian.AppendUint32(header, uint32(a.LinkIndex))
 }
 
 func addressRequest(kind, flags uint16, a *core.Address, withLength bool) *request {
 	local := a.Prefix.Addr()
-	r := newRequest(kind, flags, &nl.IfAddrmsg{IfAddrmsg: unix.IfAddrmsg{
-		Family: kernelFamily(core.FamilyOf(local)), Prefixlen: uint8(a.Prefix.Bits()),
-		Flags: uint8(a.Flags), Scope: uint8(a.Scope), Index: uint32(a.LinkIndex),
-	}})
+	r := &request{kind, flags, addressHeader(core.FamilyOf(local), a.Prefix.Bits(), a)}
 	r.addAddr(unix.IFA_LOCAL, local)
 	if withLength { // IPv4 compares lengths only when it has this attribute
 		r.addAddr(unix.IFA_ADDRESS, cmp.Or(a.Peer, local))
@@ -69,6 +91,9 @@ func putAddress(c *core.PutAddress) *request {
 	r.addNonZero(unix.IFA_FLAGS, uint32(a.Flags))
 	r.addNonZero(unix.IFA_RT_PRIORITY, a.Metric)
 	r.addAddr(unix.IFA_BROADCAST, a.Broadcast)
+	if a.Origin != 0 {
+		r.body.Uint8(wire.AddressOrigin, uint8(a.Origin))
+	}
 	if a.ValidFor.Valid || a.PreferredFor.Valid {
 		lifetimes := make([]byte, unix.SizeofIfaCacheinfo)
 		binary.NativeEndian.PutUint32(lifetimes, lifetimeSeconds(cmp.Or(a.PreferredFor, a.ValidFor)))

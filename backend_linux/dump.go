@@ -5,20 +5,20 @@ package linux
 import (
 	"context"
 	"errors"
+	"fmt"
 	"iter"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/ifkit/ifkit/backend_linux/internal/wire"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/blocks"
+	"github.com/ifkit/ifkit/internal/netlink"
 )
-
-// row is what the kernel's answers decode to.
-type row interface{}
 
 // list is a dump as a stream. A filter that names a link that does not exist
 // gives no rows.
-func list[T row](ctx context.Context, b *Backend, op string, r *request, decode decodeFunc[T]) iter.Seq2[T, error] {
+func list[T any](ctx context.Context, b *Backend, op string, r *request, decode decodeFunc[T]) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		err := dump(ctx, b, r, wire.Decoder{}, decode, func(decoded *T) bool { return yield(*decoded, nil) })
 		if err != nil && !errors.Is(err, unix.ENODEV) {
@@ -28,7 +28,7 @@ func list[T row](ctx context.Context, b *Backend, op string, r *request, decode 
 }
 
 // inTurn is one stream after another. An interruption is told of at the end.
-func inTurn[T row](first, second iter.Seq2[T, error]) iter.Seq2[T, error] {
+func inTurn[T any](first, second iter.Seq2[T, error]) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		interrupted, more := false, true
 		pass := func(row T, err error) bool {
@@ -39,7 +39,8 @@ func inTurn[T row](first, second iter.Seq2[T, error]) iter.Seq2[T, error] {
 			}
 			return more
 		}
-		if first(pass); more {
+		first(pass)
+		if more {
 			second(pass)
 		}
 		if more && interrupted {
@@ -50,120 +51,108 @@ func inTurn[T row](first, second iter.Seq2[T, error]) iter.Seq2[T, error] {
 
 // dump passes each row of a dump to yield, until that returns false. The row
 // is overwritten by the next.
-func dump[T row](ctx context.Context, b *Backend, r *request, decoder wire.Decoder, decode decodeFunc[T], yield func(*T) bool) error {
-	c, err := b.take()
+func dump[T any](ctx context.Context, b *Backend, r *request, decoder wire.Decoder, decode decodeFunc[T], yield func(*T) bool) error {
+	decoder.Order, decoder.Strings = wire.NativeOrder(), new(blocks.Strings)
+	var decoded T
+	read := b.dumpBodies
+	if r.kind == unix.RTM_GETROUTE {
+		read = b.dumpRoutes
+	}
+	err := read(ctx, r, func(body []byte) error {
+		isRow, err := decode(&decoder, body, &decoded)
+		if err == nil && isRow && !yield(&decoded) {
+			return errUnwanted
+		}
+		return err
+	})
+	if err == errUnwanted {
+		return nil
+	}
+	return err
+}
+
+// A bodyFunc takes the body of each message of a dump. An error ends the dump.
+type bodyFunc func(body []byte) error
+
+var (
+	// errUnwanted is a bodyFunc's word that its consumer has gone.
+	errUnwanted = errors.New("no more rows are wanted")
+	// errComplete is its word that the rest of the dump is about other things.
+	errComplete  = errors.New("the wanted rows are complete")
+	errEmptyPage = fmt.Errorf("%w: the kernel sent an empty page", unix.EMSGSIZE)
+	// errEmptyPages is how IPv6 shows a route that no page can hold.
+	errEmptyPages = fmt.Errorf("%w: an IPv6 route is too large for the kernel to list", unix.EMSGSIZE)
+)
+
+// dumpBodies reads one dump.
+func (b *Backend) dumpBodies(ctx context.Context, r *request, each bodyFunc) error {
+	d := dumpReader{request: r, each: each}
+	if b.paging != nil && !b.paging.busy {
+		b.paging.busy, d.turn = true, b.paging.turn
+		defer func() { b.paging.busy = false }()
+	}
+	firstPage := 0
+	if b.paging != nil {
+		firstPage = b.paging.firstPage
+	}
+	err := d.read(ctx, b, firstPage)
+	// A new socket's first page is under 4 KiB, and may have been too small.
+	if d.messages == 0 && errors.Is(err, unix.EMSGSIZE) {
+		err = d.read(ctx, b, pageSize)
+	}
+	if err == errComplete {
+		err = nil
+	}
+	if err == nil && d.interrupted {
+		return core.ErrInterrupted
+	}
+	return err
+}
+
+// dumpReader takes a dump's pages apart.
+type dumpReader struct {
+	request *request
+	each    bodyFunc
+	// turn, if set, is called before each page.
+	turn        func()
+	messages    int
+	interrupted bool
+}
+
+func (d *dumpReader) read(ctx context.Context, b *Backend, firstPage int) error {
+	c, err := b.takeSized(ctx, firstPage)
 	if err != nil {
 		return err
 	}
 	defer b.release(c)
-	if err := c.ask(r); err != nil {
+	if err := c.ask(d.request); err != nil {
 		return err
 	}
-	decoder.Order = wire.NativeOrder()
-	var decoded T
-	interrupted := false
-	for batch := range c.batches(ctx, readAhead(r.kind)) {
-		for rest := batch.messages; len(rest) > 0; {
-			var m wire.Message
-			m, rest, _ = decoder.Order.Cut(rest) // readBatch has cut them once
-			interrupted = interrupted || m.Flags&wire.FlagInterrupted != 0
-			switch m.Type {
-			case replyType(r.kind):
-				isRow, err := decode(&decoder, m.Body, &decoded)
-				if err != nil || isRow && !yield(&decoded) {
-					return err
-				}
-			case wire.TypeDone, wire.TypeError:
-				if err := statusOf(m); err != nil {
-					return err
-				}
-			case wire.TypeNoop:
-			default:
-				return errOtherReply
-			}
-		}
-		if batch.err != nil {
-			return batch.err
-		}
-	}
-	if interrupted {
-		return core.ErrInterrupted
-	}
-	return nil
+	return c.eachPage(ctx, d.request, d.readPage)
 }
 
-// batch is a run of whole messages of one dump.
-type batch struct {
-	buf      *buffer
-	messages []byte
-	err      error // what ended the dump after the messages, if not the kernel
-	last     bool
-}
-
-func (c *conn) readBatch(ctx context.Context) batch {
-	buf, size := takeBuffer(), 0
-	order := wire.NativeOrder()
-	for c.pending && size < batchSize {
-		rest, err := c.next(ctx, buf[size:])
-		for err == nil && c.pending && len(rest) > 0 {
-			var m wire.Message
-			if m, rest, err = order.Cut(rest); err == nil && m.Seq != c.seq {
-				err = errOtherReply
-			}
-			if err == nil {
-				size += (wire.HeaderLen + len(m.Body) + 3) &^ 3
-				c.pending = m.Type != wire.TypeDone && m.Type != wire.TypeError
-			}
+func (d *dumpReader) readPage(page []byte) error {
+	if d.turn != nil {
+		d.turn()
+	}
+	order, rowType := netlink.NativeOrder(), replyType(d.request.kind)
+	for len(page) > 0 {
+		m, rest, err := order.Cut(page)
+		switch {
+		case err != nil, m.Type == netlink.TypeNoop:
+		case m.Type == rowType:
+			d.messages++
+			err = d.each(m.Body)
+		case m.Type == netlink.TypeDone, m.Type == netlink.TypeError:
+			err = statusOf(m, d.request.kind)
+		default:
+			err = errOtherReply
 		}
 		if err != nil {
-			return batch{buf, buf[:size], err, true}
+			return err
 		}
+		d.interrupted = d.interrupted || m.Flags&netlink.FlagInterrupted != 0
+		page = rest
 	}
-	return batch{buf, buf[:size], nil, !c.pending}
-}
-
-// readAhead is how many batches may wait for the consumer.
-func readAhead(kind uint16) int {
-	if kind == unix.RTM_GETLINK || kind == unix.RTM_GETADDR {
-		return 4 // these two are read at once, and their join needs the memory
-	}
-	return 16 // enough for 25,000 neighbours to arrive while their links' names are fetched
-}
-
-// batches reads a dump. The kernel builds it inside the reader's system call,
-// so past the first batch another goroutine reads, and never waits for the
-// decoding and printing.
-func (c *conn) batches(ctx context.Context, ahead int) func(yield func(batch) bool) {
-	return func(yield func(batch) bool) {
-		first := c.readBatch(ctx)
-		if first.last {
-			yield(first)
-			buffers.Put(first.buf)
-			return
-		}
-		ctx, cancel := context.WithCancel(ctx)
-		queue := make(chan batch, ahead)
-		queue <- first
-		go func() {
-			defer close(queue)
-			for last := false; !last; {
-				next := c.readBatch(ctx)
-				last = next.last
-				queue <- next
-			}
-		}()
-		defer func() {
-			cancel()
-			for unread := range queue {
-				buffers.Put(unread.buf)
-			}
-		}()
-		for next := range queue {
-			more := yield(next)
-			buffers.Put(next.buf)
-			if !more {
-				return
-			}
-		}
-	}
+	return nil
 }

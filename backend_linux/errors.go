@@ -8,33 +8,54 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/ifkit/ifkit/backend_linux/internal/wire"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/netlink"
 )
 
 // refusal is the kernel's answer that a request failed.
 type refusal struct {
 	errno  unix.Errno
 	reason string
+	// request is the type of the message, on which a number's meaning depends.
+	request uint16
 }
 
 func (r refusal) Error() string { return r.errno.Error() }
 
 func (r refusal) Unwrap() error { return r.errno }
 
-// Is adds the numbers by which rtnetlink says that there is no such link,
-// route or address.
+// Is adds what rtnetlink means by its numbers.
 func (r refusal) Is(target error) bool {
-	return target == fs.ErrNotExist && (r.errno == unix.ENODEV || r.errno == unix.ESRCH || r.errno == unix.EADDRNOTAVAIL)
+	const operation, get = 3, 2 // the types come in fours: new, delete, get, set
+	reading := r.request&operation == get
+	switch target {
+	case fs.ErrNotExist:
+		return r.errno == unix.ENODEV || r.errno == unix.ESRCH || r.errno == unix.EADDRNOTAVAIL
+	case fs.ErrInvalid:
+		badHardwareAddr := r.errno == unix.EADDRNOTAVAIL && (r.request == unix.RTM_NEWLINK || r.request == unix.RTM_SETLINK)
+		return badHardwareAddr || !reading && (r.errno == unix.EINVAL || r.errno == unix.ERANGE)
+	case errors.ErrUnsupported:
+		return r.errno == unix.EAFNOSUPPORT || r.errno == unix.EPFNOSUPPORT || r.errno == unix.EPROTONOSUPPORT
+	}
+	return false
 }
 
-// statusOf is nil for an acknowledgement, and for the end of a whole dump.
-func statusOf(m wire.Message) error {
-	errno, reason, err := wire.NativeOrder().Status(m)
+// verdictOf reads an acknowledgement, or the end of a dump.
+func verdictOf(m netlink.Message, request uint16) (warning string, err error) {
+	errno, reason, err := netlink.NativeOrder().Status(m)
 	if err != nil || errno == 0 {
-		return err
+		return reason, err
 	}
-	return refusal{unix.Errno(errno), reason}
+	if unix.Errno(errno) == unix.EMSGSIZE && reason == "" && request == unix.RTM_GETROUTE {
+		reason = "a route is too large for the kernel to list"
+	}
+	return "", refusal{unix.Errno(errno), reason, request}
+}
+
+// statusOf is verdictOf without the warning.
+func statusOf(m netlink.Message, request uint16) error {
+	_, err := verdictOf(m, request)
+	return err
 }
 
 // describe says what was being done when err came.

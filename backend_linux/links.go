@@ -4,24 +4,26 @@ package linux
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
+	"fmt"
 	"iter"
 	"strconv"
 	"strings"
 
-	"github.com/vishvananda/netlink/nl"
 	"golang.org/x/sys/unix"
 
 	"github.com/ifkit/ifkit/backend_linux/internal/wire"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/netlink"
 )
 
 // What a link request may ask to have added or left out. A kernel ignores the
 // bits that it does not know.
 const (
-	maskVirtualFunctions = 1 << 0
-	maskSkipStats        = 1 << 3
-	maskNameOnly         = 1 << 8
+	maskVirtualFunctions = 1 << 0 // RTEXT_FILTER_VF
+	maskSkipStats        = 1 << 3 // RTEXT_FILTER_SKIP_STATS
+	maskNameOnly         = 1 << 8 // RTEXT_FILTER_NAME_ONLY
 	// maskSized stands for nothing in a link dump. With a mask of 0 the kernel
 	// does not size its buffer, and a large link silently ends the dump.
 	maskSized = 1 << 4
@@ -41,9 +43,38 @@ func linkMask(with core.LinkParts) uint32 {
 }
 
 func linkRequest(flags uint16, index int, mask uint32) *request {
-	r := newRequest(unix.RTM_GETLINK, flags, &nl.IfInfomsg{IfInfomsg: unix.IfInfomsg{Index: int32(index)}})
-	r.addUint32(unix.IFLA_EXT_MASK, mask)
+	r := &request{unix.RTM_GETLINK, flags, linkHeader(index)}
+	r.body.Uint32(unix.IFLA_EXT_MASK, mask)
 	return r
+}
+
+// linkHeader is a struct ifinfomsg, with room for a few attributes.
+func linkHeader(index int) netlink.Builder {
+	header := make(netlink.Builder, unix.SizeofIfInfomsg, 64)
+	binary.NativeEndian.PutUint32(header[4:], uint32(index))
+	return header
+}
+
+func asksForFunctions(r *request) bool {
+	attrs, wanted := netlink.NativeOrder().Attrs(r.body[min(unix.SizeofIfInfomsg, len(r.body)):]), netlink.Set(1<<unix.IFLA_EXT_MASK)
+	return attrs.NextOf(&wanted) && attrs.Uint32()&maskVirtualFunctions != 0
+}
+
+// linkDecoder returns a decoder for the links of this kernel.
+func (b *Backend) linkDecoder(with core.LinkParts) wire.Decoder {
+	decoder := wire.Decoder{Order: wire.NativeOrder(), With: with}
+	var system unix.Utsname
+	if with&core.WithIPv6Stats != 0 && b.isLive() && unix.Uname(&system) == nil {
+		decoder.OldIPv6Counters = isBefore(unix.ByteSliceToString(system.Release[:]), 6, 15)
+	}
+	return decoder
+}
+
+// isBefore compares a kernel's release, such as "6.1.0-13-amd64".
+func isBefore(release string, major, minor int) bool {
+	var hasMajor, hasMinor int
+	_, _ = fmt.Sscanf(release, "%d.%d", &hasMajor, &hasMinor) // what cannot be read counts as 0
+	return hasMajor < major || hasMajor == major && hasMinor < minor
 }
 
 // getLink asks for the link with the index, or with the name if the index is 0.
@@ -71,11 +102,16 @@ func getLink[T core.Link | core.LinkRef](ctx context.Context, b *Backend, index 
 // Links implements backend.Backend.
 func (b *Backend) Links(ctx context.Context, filter core.LinkFilter) iter.Seq2[core.Link, error] {
 	return func(yield func(core.Link, error) bool) {
-		decoder, mask := wire.Decoder{With: filter.With}, linkMask(filter.With)
+		decoder, mask := b.linkDecoder(filter.With), linkMask(filter.With)
 		namespaces := namespaceNames{backend: b}
+		defer namespaces.close()
+		programs := xdpInfos{}
 		emit := func(l *core.Link) bool {
 			if id, ok := l.ParentNamespaceID.Get(); ok && filter.With&core.WithNamespaceNames != 0 {
 				l.ParentNamespace = namespaces.lookup(ctx, id)
+			}
+			if l.XDPPrograms != nil && filter.With&core.WithXDPInfo != 0 && b.isLive() {
+				programs.describe(l.XDPPrograms)
 			}
 			return yield(*l, nil)
 		}

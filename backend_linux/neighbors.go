@@ -18,10 +18,10 @@ import (
 const neighborMoreFlags = 15 // NDA_FLAGS_EXT
 
 func neighborRequest(kind, flags uint16, family core.Family, n *core.Neighbor) *request {
-	header := [unix.SizeofNdMsg]byte{0: kernelFamily(family), 10: uint8(n.Flags)}
-	binary.NativeEndian.PutUint32(header[4:], uint32(n.LinkIndex))
-	binary.NativeEndian.PutUint16(header[8:], uint16(n.State))
-	r := newRequest(kind, flags, rawHeader(header[:]))
+	r := &request{kind, flags, make([]byte, unix.SizeofNdMsg, 48)}
+	r.body[0], r.body[10] = kernelFamily(family), uint8(n.Flags)
+	binary.NativeEndian.PutUint32(r.body[4:], uint32(n.LinkIndex))
+	binary.NativeEndian.PutUint16(r.body[8:], uint16(n.State))
 	r.addAddr(unix.NDA_DST, n.Addr)
 	return r
 }
@@ -67,7 +67,7 @@ func (b *Backend) neighborTable(ctx context.Context, filter *core.NeighborFilter
 func (b *Backend) NeighborTables(ctx context.Context) ([]core.NeighborTable, error) {
 	var tables []core.NeighborTable
 	for _, family := range [...]uint8{unix.AF_INET, unix.AF_INET6} {
-		r := newRequest(unix.RTM_GETNEIGHTBL, unix.NLM_F_DUMP, rawHeader{family, 0, 0, 0})
+		r := &request{unix.RTM_GETNEIGHTBL, unix.NLM_F_DUMP, []byte{family, 0, 0, 0}}
 		err := dump(ctx, b, r, wire.Decoder{}, (*wire.Decoder).NeighborTable, func(table *core.NeighborTable) bool {
 			tables = append(tables, *table)
 			return false // a message for each link follows
@@ -87,7 +87,7 @@ func putNeighbor(c *core.PutNeighbor) *request {
 	}
 	r.addNonZero(neighborMoreFlags, uint32(uint16(n.Flags>>8)))
 	if n.Protocol != core.ProtocolUnspecified {
-		const neighborProtocol = 12
+		const neighborProtocol = 12 // NDA_PROTOCOL
 		r.addBytes(neighborProtocol, []byte{uint8(n.Protocol)})
 	}
 	return r

@@ -6,10 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 
 	"golang.org/x/sys/unix"
 
-	"github.com/ifkit/ifkit/backend_linux/internal/wire"
 	"github.com/ifkit/ifkit/core"
 )
 
@@ -43,12 +43,8 @@ func (p *planner) plan(change core.Change) (plan, error) {
 			return planned, err
 		}
 	}
-	if routing, ok := any(p).(interface {
-		planRouting(core.Change) (plan, error)
-	}); ok {
-		if planned, err := routing.planRouting(change); err != errOtherChange {
-			return planned, err
-		}
+	if planned, err := p.planRouting(change); err != errOtherChange {
+		return planned, err
 	}
 	switch c := change.(type) {
 	case core.AddLink:
@@ -65,43 +61,40 @@ func (p *planner) plan(change core.Change) (plan, error) {
 		return single(putNeighbor(&c), nil)
 	case core.DeleteNeighbor:
 		return single(deleteNeighbor(&c.Neighbor), nil)
-	case core.PutRoute:
-		return single(putRoute(&c))
-	case core.DeleteRoute:
-		return single(deleteRoute(c.Route))
 	}
 	return plan{}, fmt.Errorf("a change of type %T: %w", change, errors.ErrUnsupported)
 }
 
-// send makes one write, and returns the kernel's verdict.
-func (b *Backend) send(ctx context.Context, r *request) error {
-	if len(r.body) > maxChangeSize {
-		return unix.EMSGSIZE
+func putFlags(mode core.PutMode) uint16 {
+	switch mode {
+	case core.Update:
+		return unix.NLM_F_REPLACE
+	case core.Replace:
+		return unix.NLM_F_CREATE | unix.NLM_F_REPLACE
+	case core.Append:
+		return unix.NLM_F_CREATE | unix.NLM_F_APPEND
+	case core.Prepend:
+		return unix.NLM_F_CREATE
 	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	c, err := b.take()
+	return unix.NLM_F_CREATE | unix.NLM_F_EXCL
+}
+
+// openNamespaces holds the namespaces that requests refer to, until they are sent.
+type openNamespaces []*namespace
+
+// open returns a descriptor for IFLA_NET_NS_FD.
+func (o *openNamespaces) open(path string) (uint32, error) {
+	ns, err := openNamespace(path)
 	if err != nil {
-		return err
+		return 0, &fs.PathError{Op: "open", Path: path, Err: err}
 	}
-	defer b.release(c)
-	if err := c.ask(&request{r.kind, r.flags | unix.NLM_F_ACK, r.body}); err != nil {
-		return err
+	*o = append(*o, ns)
+	return uint32(ns.fd), nil
+}
+
+func (o *openNamespaces) close() {
+	for _, ns := range *o {
+		_ = ns.close()
 	}
-	buf := takeBuffer()
-	defer buffers.Put(buf)
-	datagram, err := c.next(context.WithoutCancel(ctx), buf[:])
-	if err != nil {
-		return err
-	}
-	m, _, err := wire.NativeOrder().Cut(datagram)
-	if err != nil {
-		return err
-	}
-	if m.Type != wire.TypeError || m.Seq != c.seq {
-		return errOtherReply
-	}
-	c.pending = false
-	return statusOf(m)
+	*o = nil
 }

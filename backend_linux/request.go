@@ -6,7 +6,6 @@ import (
 	"math"
 	"net/netip"
 
-	"github.com/vishvananda/netlink/nl"
 	"golang.org/x/sys/unix"
 
 	"github.com/ifkit/ifkit/core"
@@ -20,7 +19,7 @@ type request struct {
 	body netlink.Builder
 }
 
-func newRequest(kind, flags uint16, header nl.NetlinkRequestData) *request {
+func newRequest(kind, flags uint16, header interface{ Serialize() []byte }) *request {
 	const usualSize = 96
 	return &request{kind, flags, append(make([]byte, 0, usualSize), header.Serialize()...)}
 }

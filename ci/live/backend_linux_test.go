@@ -31,11 +31,14 @@ func (s laxSocket) Send(datagram []byte) error {
 }
 
 func (s laxSocket) Receive(buf []byte) (int, uint32, error) {
-	size, _, err := unix.Recvfrom(s.fd, buf, unix.MSG_TRUNC)
+	size, _, err := unix.Recvfrom(s.fd, buf, unix.MSG_TRUNC|unix.MSG_DONTWAIT)
 	return size, 0, err
 }
 
-func (laxSocket) Readable() bool { return true }
+func (s laxSocket) Readable() bool {
+	ready, err := unix.Poll([]unix.PollFd{{Fd: int32(s.fd), Events: unix.POLLIN}}, 0)
+	return ready != 0 || err != nil
+}
 
 func (s laxSocket) Close() error { return unix.Close(s.fd) }
 

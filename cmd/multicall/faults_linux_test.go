@@ -152,7 +152,8 @@ func TestAFaultAtEveryPositionEndsInTheAnswerOrAnError(t *testing.T) {
 type fullDisk struct{ room int }
 
 func (d *fullDisk) Write(p []byte) (int, error) {
-	if d.room -= len(p); d.room < 0 {
+	d.room -= len(p)
+	if d.room < 0 {
 		return 0, syscall.ENOSPC
 	}
 	return len(p), nil

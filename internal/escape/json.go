@@ -7,10 +7,9 @@ import (
 )
 
 // JSON is one way to write the inside of a JSON string. Each gives valid JSON
-// whatever the bytes, unless it says otherwise.
+// whatever the bytes.
 type JSON struct {
-	// Short lists the characters that are a backslash and one more, such as \n.
-	// The quote and the backslash always are.
+	// Short lists the control characters that are a backslash and a letter, such as \n.
 	Short string
 	// Coded says which characters are \uNNNN. Those below a space always are.
 	Coded func(rune) bool
@@ -22,7 +21,7 @@ type JSON struct {
 
 // Append appends s, without quotes around it.
 func (j *JSON) Append(b []byte, s string) []byte {
-	if IsPlain(s) && !strings.Contains(s, "'") {
+	if IsPlain(s) {
 		return append(b, s...)
 	}
 	for len(s) > 0 {

@@ -2,6 +2,7 @@ package netlink
 
 import (
 	"bytes"
+	"math/bits"
 	"net/netip"
 )
 
@@ -23,24 +24,58 @@ const AttrHeaderLen = 4
 // Attrs starts a walk over b.
 func (o Order) Attrs(b []byte) Attrs { return Attrs{order: o, rest: b} }
 
+// typeMask leaves out the flags for a nest and for network byte order.
+const typeMask = 0x3fff
+
 // Next moves to the next attribute, and reports whether there is one.
 func (a *Attrs) Next() bool {
 	rest := a.rest
 	if len(rest) < AttrHeaderLen {
-		if len(rest) > 0 {
-			a.Fail(Malformed("short attribute header"))
-		}
-		return false
+		return a.end(rest)
 	}
 	length := int(a.order.Uint16(rest))
 	if length < AttrHeaderLen || length > len(rest) {
-		a.Fail(Malformed("attribute length does not fit the message"))
-		return false
+		return a.end(rest)
 	}
-	const typeMask = 0x3fff // without the nested and byte-order flags
 	a.Type, a.Data = a.order.Uint16(rest[2:])&typeMask, rest[AttrHeaderLen:length]
 	a.rest = rest[min(Align(length), len(rest)):]
 	return true
+}
+
+// Set is a set of the types below 64, each as the bit 1<<type.
+type Set uint64
+
+// NextOf is Next that passes over the types that are not wanted, at a fraction
+// of the cost. It takes the type that it finds out of the set, so that of two
+// attributes of one type the first counts, as it does in ip.
+func (a *Attrs) NextOf(wanted *Set) bool {
+	rest, order, set, at := a.rest, a.order, *wanted, 0
+	for at+AttrHeaderLen <= len(rest) {
+		header := order.Uint32(rest[at : at+AttrHeaderLen])
+		if order == BigEndian {
+			header = bits.RotateLeft32(header, 16)
+		}
+		length, kind := int(header&0xffff), header>>16&typeMask
+		end := at + length
+		if length < AttrHeaderLen || end > len(rest) {
+			break
+		}
+		if set>>kind&1 != 0 {
+			*wanted = set &^ (1 << (kind & 63))
+			a.Type, a.Data, a.rest = uint16(kind), rest[at+AttrHeaderLen:end], rest[min(Align(end), len(rest)):]
+			return true
+		}
+		at = Align(end)
+	}
+	return a.end(rest[min(at, len(rest)):])
+}
+
+// end ends the walk, which has failed if any bytes are left.
+func (a *Attrs) end(left []byte) bool {
+	if len(left) > 0 {
+		a.Fail(Malformed("attribute length does not fit the message"))
+	}
+	return false
 }
 
 // Nested starts a walk inside the attribute. Pass its Err to Fail afterwards.
@@ -56,10 +91,14 @@ func (a *Attrs) Fail(err error) {
 // Holds reports whether the value has at least size bytes, and fails if not.
 func (a *Attrs) Holds(size int) bool {
 	if len(a.Data) < size {
-		a.Fail(Malformed("attribute is too short"))
-		return false
+		return a.tooShort()
 	}
 	return true
+}
+
+func (a *Attrs) tooShort() bool {
+	a.Fail(Malformed("attribute is too short"))
+	return false
 }
 
 // Uint8 reads the value.

@@ -8,17 +8,18 @@ import (
 	"github.com/ifkit/ifkit/core"
 )
 
-const addressHeaderLen = 8
+const addressHeaderLen = 8 // struct ifaddrmsg
 
 // Address attributes.
 const (
-	addressFarEnd    = 1
-	addressLocal     = 2
-	addressLabel     = 3
-	addressBroadcast = 4
-	addressLifetimes = 6
-	addressFlags     = 8
-	addressMetric    = 9
+	addressFarEnd    = 1  // IFA_ADDRESS
+	addressLocal     = 2  // IFA_LOCAL
+	addressLabel     = 3  // IFA_LABEL
+	addressBroadcast = 4  // IFA_BROADCAST
+	addressLifetimes = 6  // IFA_CACHEINFO
+	addressFlags     = 8  // IFA_FLAGS
+	addressMetric    = 9  // IFA_RT_PRIORITY
+	AddressOrigin    = 11 // IFA_PROTO
 )
 
 // Address decodes an IP address.
@@ -44,13 +45,15 @@ func (d *Decoder) Address(body []byte, a *core.Address) (bool, error) {
 		case addressLocal:
 			local = attrs.Addr(family)
 		case addressLabel:
-			a.Label = d.label.string(attrs.text())
+			a.Label = d.label.shared(d.Strings, attrs.Text())
 		case addressBroadcast:
 			a.Broadcast = attrs.Addr(family)
 		case addressFlags:
 			a.Flags = core.AddressFlags(attrs.Uint32())
 		case addressMetric:
 			a.Metric = attrs.Uint32()
+		case AddressOrigin:
+			a.Origin = core.AddressOrigin(attrs.Uint8())
 		case addressLifetimes:
 			if attrs.Holds(8) {
 				a.PreferredFor, a.ValidFor = lifetime(d.Order.Uint32(attrs.Data)), lifetime(d.Order.Uint32(attrs.Data[4:]))
@@ -63,7 +66,8 @@ func (d *Decoder) Address(body []byte, a *core.Address) (bool, error) {
 	} else if farEnd != local {
 		a.Peer = farEnd
 	}
-	if a.Prefix = netip.PrefixFrom(local, int(body[1])); !a.Prefix.IsValid() {
+	a.Prefix = netip.PrefixFrom(local, int(body[1]))
+	if !a.Prefix.IsValid() {
 		attrs.Fail(malformed("address has no valid prefix"))
 	}
 	return true, attrs.Err

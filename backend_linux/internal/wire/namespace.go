@@ -4,7 +4,7 @@ import "github.com/ifkit/ifkit/core"
 
 // NamespaceID decodes the number of a network namespace, absent if it has none.
 func (d *Decoder) NamespaceID(body []byte, id *core.Optional[int32]) (bool, error) {
-	const headerLen, attrID = 4, 1
+	const headerLen, attrID = 4, 1 // struct rtgenmsg, NETNSA_NSID
 	if len(body) < headerLen {
 		return false, malformed("short namespace header")
 	}

@@ -6,16 +6,16 @@ import (
 	"github.com/ifkit/ifkit/core"
 )
 
-const neighborHeaderLen = 12
+const neighborHeaderLen = 12 // struct ndmsg
 
 // Neighbour attributes.
 const (
-	neighborAddr         = 1
-	neighborHardwareAddr = 2
-	neighborAges         = 3
-	neighborProbes       = 4
-	neighborProtocol     = 12
-	neighborMoreFlags    = 15
+	neighborAddr         = 1  // NDA_DST
+	neighborHardwareAddr = 2  // NDA_LLADDR
+	neighborAges         = 3  // NDA_CACHEINFO
+	neighborProbes       = 4  // NDA_PROBES
+	neighborProtocol     = 12 // NDA_PROTOCOL
+	neighborMoreFlags    = 15 // NDA_FLAGS_EXT
 )
 
 // tick is the unit of the kernel's timers as user space sees them.
@@ -41,7 +41,7 @@ func (d *Decoder) Neighbor(body []byte, n *core.Neighbor) (bool, error) {
 		case neighborAddr:
 			n.Addr = attrs.Addr(family)
 		case neighborHardwareAddr:
-			n.HardwareAddr = core.HardwareAddr(d.neighborAddr.string(attrs.Data))
+			n.HardwareAddr = core.HardwareAddr(d.neighborAddr.shared(d.Strings, attrs.Data))
 		case neighborAges:
 			if attrs.Holds(16) {
 				n.Confirmed, n.Used, n.Updated = d.age(attrs.Data), d.age(attrs.Data[4:]), d.age(attrs.Data[8:])
@@ -68,7 +68,7 @@ func (d *Decoder) age(b []byte) core.Optional[time.Duration] {
 // NeighborTable decodes a table's size. The kernel follows each table with
 // messages about its links, which are not tables.
 func (d *Decoder) NeighborTable(body []byte, t *core.NeighborTable) (ok bool, err error) {
-	const headerLen, attrLimit, attrConfig = 4, 4, 5
+	const headerLen, attrLimit, attrConfig = 4, 4, 5 // struct ndtmsg, NDTA_THRESH3, NDTA_CONFIG
 	if len(body) < headerLen {
 		return false, malformed("short neighbour table header")
 	}

@@ -34,14 +34,15 @@ func decodesTo[T core.Link | core.Address | core.Neighbor | core.Route](t *testi
 
 func TestLink(t *testing.T) {
 	inBothOrders(t, func(t *testing.T, d *Decoder, b fakelinux.Builder) {
-		body := slices.Concat(b.Link(258, false), b.Text(20, "up\xfflink"), b.Attr(10, b.U32(70000)), b.Attr(37, b.U32(3)),
-			b.Attr(52|0x8000, b.Text(53, "one"), b.Text(53, "two")), b.Attr(43, b.Attr(2, []byte{2}), b.Attr(4, b.U32(9))))
+		body := slices.Concat(b.Link(258, false, b.Attr(43, b.Attr(2, []byte{2}), b.Attr(4, b.U32(9)))), b.Text(20, "up\xfflink"), b.Attr(10, b.U32(70000)), b.Attr(37, b.U32(3)),
+			b.Attr(52|0x8000, b.Text(53, "one"), b.Text(53, "two")), b.Attr(4, b.U32(9000)))
 		decodesTo(t, d.Link, body, core.Link{
 			Index: 258, Name: "v258", Type: core.LinkTypeEthernet, State: core.LinkStateUp, MTU: 1500, Kind: "veth",
 			Flags:        core.LinkUp | core.LinkBroadcast | core.LinkRunning | core.LinkMulticast | core.LinkLowerUp,
 			HardwareAddr: "\x02\x00\x00\x00\x01\x02", BroadcastAddr: "\xff\xff\xff\xff\xff\xff", Alias: "up\xfflink",
 			AltNames: []string{"one", "two"}, Parent: core.Some(257), ParentNamespaceID: core.Some[int32](3), Master: 70000,
 			Qdisc: "noqueue", Group: core.Some[uint32](0), QueueLength: core.Some[uint32](1000), XDPMode: "generic", XDPProgram: 9,
+			XDPPrograms: []core.XDPProgram{{Mode: "generic", ID: 9}},
 		})
 
 		var link core.Link
@@ -49,8 +50,9 @@ func TestLink(t *testing.T) {
 		if _, err := d.Link(b.Link(1, true), &link); err != nil {
 			t.Fatal(err)
 		}
-		if s := link.Stats; s.RxPackets != 1 || s.Collisions != 10 || s.RxOtherHostDropped != 25 || s.CarrierChanges.Value != 2 {
-			t.Errorf("counters %+v", s)
+		s := link.Stats
+		if got, want := [...]uint64{s.RxPackets, s.Collisions, s.RxOtherHostDropped, uint64(s.CarrierChanges.Value)}, [...]uint64{1, 10, 25, 2}; got != want {
+			t.Errorf("got counters %v, want %v", got, want)
 		}
 	})
 }
@@ -59,10 +61,10 @@ func TestAddress(t *testing.T) {
 	inBothOrders(t, func(t *testing.T, d *Decoder, b fakelinux.Builder) {
 		decodesTo(t, d.Address, b.Address(258, false),
 			core.Address{LinkIndex: 258, Prefix: netip.MustParsePrefix("10.1.2.1/24"), Label: "v258", Flags: core.AddressPermanent})
-		body := slices.Concat(b.Address(1, true), b.Attr(2, netip.IPv6Loopback().AsSlice()), b.Attr(9, b.U32(5)),
+		body := slices.Concat(b.Address(1, true), b.Attr(2, netip.IPv6Loopback().AsSlice()), b.Attr(9, b.U32(5)), b.Attr(11, []byte{3}),
 			b.Attr(8, b.U32(0x200)), b.Attr(6, b.U32(10, 1<<32-2, 0, 0)))
 		decodesTo(t, d.Address, body, core.Address{
-			LinkIndex: 1, Prefix: netip.MustParsePrefix("::1/64"), Peer: netip.MustParseAddr("2001:db8:0:1::1"), Metric: 5,
+			LinkIndex: 1, Prefix: netip.MustParsePrefix("::1/64"), Peer: netip.MustParseAddr("2001:db8:0:1::1"), Metric: 5, Origin: core.AddressOriginLinkLocal,
 			Flags: core.AddressNoPrefixRoute, PreferredFor: core.Some(10 * time.Second), ValidFor: core.Some((1<<32 - 2) * time.Second),
 		})
 	})
@@ -70,9 +72,9 @@ func TestAddress(t *testing.T) {
 
 func TestNeighbor(t *testing.T) {
 	inBothOrders(t, func(t *testing.T, d *Decoder, b fakelinux.Builder) {
-		decodesTo(t, d.Neighbor, append(b.Neighbor(258), b.Attr(15, b.U32(1))...), core.Neighbor{
+		decodesTo(t, d.Neighbor, append(b.Neighbor(258), b.Attr(15, b.U32(1|4))...), core.Neighbor{
 			Addr: netip.MustParseAddr("10.1.2.2"), HardwareAddr: "\x02\x01\x00\x00\x01\x02", LinkIndex: 258,
-			State: core.NeighborStale, Flags: core.NeighborManaged, Probes: core.Some[uint32](3), References: 4,
+			State: core.NeighborStale, Flags: core.NeighborManaged | core.NeighborExternallyValid, Probes: core.Some[uint32](3), References: 4,
 			Confirmed: core.Some(time.Second), Used: core.Some(2 * time.Second), Updated: core.Some(3 * time.Second),
 		})
 	})
@@ -120,9 +122,9 @@ func TestMalformedIsAnError(t *testing.T) {
 			"short header":       errorOf(d.Link(link[:15], new(core.Link))),
 			"no name":            errorOf(d.Link(link[:16], new(core.Link))),
 			"cut attribute":      errorOf(d.Link(link[:len(link)-1], new(core.Link))),
-			"short number":       errorOf(d.Link(slices.Concat(link, b.Attr(4, []byte{1})), new(core.Link))),
+			"short number":       errorOf(d.Link(b.Link(1, false, b.Attr(4, []byte{1})), new(core.Link))),
 			"attribute of 0":     errorOf(d.Link(slices.Concat(link, make([]byte, 4)), new(core.Link))),
-			"bad nested":         errorOf(d.Link(slices.Concat(link, b.Attr(18, b.U16(99), b.U16(1))), new(core.Link))),
+			"bad nested":         errorOf(d.Link(b.Link(1, false, b.Attr(18, b.U16(99), b.U16(1))), new(core.Link))),
 			"no address":         errorOf(d.Address(b.Address(1, false)[:8], new(core.Address))),
 			"oversized address":  errorOf(d.Neighbor(append(b.Neighbor(1), b.Attr(1, make([]byte, 16))...), new(core.Neighbor))),
 			"hop of no length":   errorOf(d.Route(append(b.Route(1, 1), b.Attr(9, make([]byte, 8))...), new(core.Route))),
@@ -157,6 +159,7 @@ func FuzzDecode(f *testing.F) {
 			settings := slices.Concat(b.Attr(1, b.U32(1)), b.Attr(2, b.U32(1, 1)), b.Attr(3, b.Attr(1, b.U32(1, 2))))
 			bodies = append(bodies, append(b.Link(1, false)[:24], b.Attr(18, b.Text(1, kind), b.Attr(2, settings), b.Text(4, kind), b.Attr(5, settings))...))
 		}
+		bodies = append(bodies, b.Link(1, true, b.Functions(2)))
 		for _, body := range bodies {
 			f.Add(b.Message(TypeError, flagAckAttrs, body), order == binary.BigEndian)
 		}

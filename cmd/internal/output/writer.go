@@ -4,15 +4,12 @@ package output
 
 import (
 	"io"
-	"net/netip"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
 	"golang.org/x/term"
 
-	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/escape"
 )
 
@@ -32,9 +29,9 @@ type Writer struct {
 	sent bool
 }
 
-// NewWriter returns a Writer that sends to w.
+// NewWriter returns a Writer that sends to w. Its buffer costs memory only as it fills.
 func NewWriter(w io.Writer) *Writer {
-	return &Writer{to: w, Buf: make([]byte, 0, 4096), Terminal: isTerminal(w)}
+	return &Writer{to: w, Buf: make([]byte, 0, flushSize+flushSize/8), Terminal: isTerminal(w)}
 }
 
 func isTerminal(w io.Writer) bool {
@@ -48,12 +45,6 @@ func (w *Writer) Str(s string) { w.Buf = append(w.Buf, s...) }
 // Byte appends one byte.
 func (w *Writer) Byte(b byte) { w.Buf = append(w.Buf, b) }
 
-// Int appends a number in decimal.
-func (w *Writer) Int(n int64) { w.Buf = strconv.AppendInt(w.Buf, n, 10) }
-
-// Uint appends a number in decimal.
-func (w *Writer) Uint(n uint64) { w.Buf = strconv.AppendUint(w.Buf, n, 10) }
-
 // Hex appends a number in lower-case hex of at least that many digits.
 func (w *Writer) Hex(n uint64, digits int) {
 	start := w.Mark()
@@ -61,55 +52,15 @@ func (w *Writer) Hex(n uint64, digits int) {
 	w.fillBefore(start, digits, '0')
 }
 
-// MAC appends a hardware address as hex pairs between colons.
-func (w *Writer) MAC(a core.HardwareAddr) { w.Buf = a.AppendTo(w.Buf) }
-
-// Addr appends an IP address as C's inet_ntop writes it.
-func (w *Writer) Addr(a netip.Addr) { w.Buf = AppendAddr(w.Buf, a) }
-
-// AppendAddr appends an IP address as C's inet_ntop writes it.
-func AppendAddr(b []byte, a netip.Addr) []byte {
-	if a.Is4() {
-		return appendIPv4(b, a.As4())
-	}
-	if raw := a.As16(); [12]byte(raw[:12]) == [12]byte{} && raw[12]|raw[13] != 0 {
-		return appendIPv4(append(b, "::"...), [4]byte(raw[12:]))
-	}
-	return a.AppendTo(b)
-}
-
-// appendIPv4 checks for room once, where netip does so for each digit.
-func appendIPv4(b []byte, octets [4]byte) []byte {
-	b = slices.Grow(b, 16)
-	text, n := (*[16]byte)(b[len(b):cap(b)]), 0
-	for _, octet := range octets {
-		if octet >= 100 {
-			text[n&15] = '0' + octet/100
-			n++
-		}
-		if octet >= 10 {
-			text[n&15] = '0' + octet/10%10
-			n++
-		}
-		text[n&15], text[(n+1)&15] = '0'+octet%10, '.'
-		n += 2
-	}
-	return b[:len(b)+n-1]
-}
-
 // Name appends untrusted bytes: raw to a pipe or a file, as the classic tools
 // do, and escaped on a terminal.
 func (w *Writer) Name(s string) {
 	if w.Terminal {
-		w.Buf = AppendEscaped(w.Buf, s)
+		w.Buf = escape.AppendTerminal(w.Buf, s)
 	} else {
 		w.Buf = append(w.Buf, s...)
 	}
 }
-
-// AppendEscaped appends s with \xNN for each byte that is not UTF-8, or is part
-// of a character that controls a terminal or the direction of text.
-func AppendEscaped(b []byte, s string) []byte { return escape.AppendTerminal(b, s) }
 
 // Warn writes a diagnostic to stderr, after the output so far.
 func (w *Writer) Warn(stderr io.Writer, message string) {
@@ -129,9 +80,9 @@ func appendMessage(b []byte, message string, terminal bool) []byte {
 	for {
 		end := strings.IndexAny(message, "\n\t")
 		if end < 0 {
-			return AppendEscaped(b, message)
+			return escape.AppendTerminal(b, message)
 		}
-		b = append(AppendEscaped(b, message[:end]), message[end])
+		b = append(escape.AppendTerminal(b, message[:end]), message[end])
 		message = message[end+1:]
 	}
 }

@@ -3,6 +3,7 @@ package output
 import (
 	"fmt"
 	"io"
+	"net"
 	"net/netip"
 	"strings"
 	"testing"
@@ -10,6 +11,9 @@ import (
 	"unicode/utf8"
 
 	"pgregory.net/rapid"
+
+	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/escape"
 )
 
 func TestColumnsEqualPrintf(t *testing.T) {
@@ -46,6 +50,31 @@ func TestIPv4EqualsNetip(t *testing.T) {
 	})
 }
 
+func TestIPv6EqualsNetip(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		octet := rapid.SampledFrom([]byte{0, 0, 0, 0, 1, 0x20, 0xff})
+		raw := [16]byte(rapid.SliceOfN(octet, 16, 16).Draw(t, "octets"))
+		if [12]byte(raw[:]) == [12]byte{} {
+			return // see TestAddrIsInetNtop
+		}
+		if got, want := string(AppendAddr(nil, netip.AddrFrom16(raw))), netip.AddrFrom16(raw).String(); got != want {
+			t.Fatalf("got %s, want %s", got, want)
+		}
+	})
+}
+
+func TestSignedNumbersAndMACsEqualPrintf(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		n, mac := rapid.Int64().Draw(t, "n"), rapid.SliceOfN(rapid.Byte(), 5, 7).Draw(t, "mac")
+		var w Writer
+		w.Int(n)
+		w.MAC(core.HardwareAddr(mac))
+		if want := fmt.Sprint(n) + net.HardwareAddr(mac).String(); string(w.Buf) != want {
+			t.Fatalf("got %s, want %s", w.Buf, want)
+		}
+	})
+}
+
 func TestNamesAreRawInAPipeAndTextOnATerminal(t *testing.T) {
 	const hostile = "é\x1b[2J\xff\u202e\u009b"
 	w := NewWriter(io.Discard)
@@ -59,7 +88,7 @@ func TestNamesAreRawInAPipeAndTextOnATerminal(t *testing.T) {
 		t.Errorf("message %q", got)
 	}
 	rapid.Check(t, func(t *rapid.T) {
-		got := string(AppendEscaped(nil, string(rapid.SliceOf(rapid.Byte()).Draw(t, "name"))))
+		got := string(escape.AppendTerminal(nil, string(rapid.SliceOf(rapid.Byte()).Draw(t, "name"))))
 		if !utf8.ValidString(got) || strings.ContainsFunc(got, unicode.IsControl) {
 			t.Fatalf("%q", got)
 		}

@@ -43,6 +43,8 @@ type Kernel struct {
 	NoIPv6 bool
 	// DatagramSize is how much of a dump it sends at a time; 0 is 32 KiB.
 	DatagramSize int
+	// LinkAttrs, if set, gives a link more attributes.
+	LinkAttrs func(index int, withFunctions bool) []byte
 
 	mu       sync.Mutex
 	requests []Request
@@ -123,23 +125,23 @@ func Status(kind uint16, errno int32) []byte {
 func (r *Request) parse(body []byte) {
 	order := binary.NativeEndian
 	r.ipv4, r.ipv6 = body[0] != 10, body[0] != 2
-	headerLen, linkAttr := 12, uint16(4)
+	headerLen, linkAttr := 12, uint16(4) // RTA_OIF
 	switch r.Type {
 	case GetLink:
 		headerLen, r.Link = 16, int(order.Uint32(body[4:]))
 	case GetAddress:
 		headerLen, r.Link = 8, int(order.Uint32(body[4:]))
 	case GetNeighbor:
-		linkAttr, r.Link, r.proxy = 8, int(order.Uint32(body[4:])), body[10] == 8
+		linkAttr, r.Link, r.proxy = 8, int(order.Uint32(body[4:])), body[10] == 8 // NDA_IFINDEX, NTF_PROXY
 	}
 	for rest := body[min(headerLen, len(body)):]; len(rest) > 0; rest = rest[(order.Uint16(rest)+3)&^3:] {
 		switch kind, value := order.Uint16(rest[2:]), rest[4:order.Uint16(rest)]; {
-		case r.Type == GetLink && kind == 29:
+		case r.Type == GetLink && kind == 29: // IFLA_EXT_MASK
 			r.Mask = order.Uint32(value)
-		case r.Type == GetLink && kind == 3:
-			var err error
-			if r.Link, err = strconv.Atoi(string(bytes.Trim(value, "v\x00"))); err != nil {
-				r.Link = -1
+		case r.Type == GetLink && kind == 3: // IFLA_IFNAME
+			r.Link = -1
+			if index, err := strconv.Atoi(string(bytes.Trim(value, "v\x00"))); err == nil {
+				r.Link = index
 			}
 		case r.Type != GetLink && kind == linkAttr:
 			r.Link = int(order.Uint32(value))
@@ -168,7 +170,7 @@ func (k *Kernel) answer(r Request) [][]byte {
 }
 
 func (k *Kernel) generate(r Request) (datagrams [][]byte) {
-	const noDevice, skipStats, nameOnly = 19, 1 << 3, 1 << 8
+	const noDevice, withFunctions, skipStats, nameOnly = 19, 1 << 0, 1 << 3, 1 << 8
 	first, last := 1, k.Links
 	switch {
 	case r.Type%4 != 2:
@@ -193,6 +195,8 @@ func (k *Kernel) generate(r Request) (datagrams [][]byte) {
 		switch {
 		case r.Type == GetLink && r.Mask&nameOnly != 0 && !k.Old:
 			add(native.linkStart(index))
+		case r.Type == GetLink && k.LinkAttrs != nil:
+			add(native.Link(index, r.Mask&skipStats == 0, k.LinkAttrs(index, r.Mask&withFunctions != 0)))
 		case r.Type == GetLink:
 			add(native.Link(index, r.Mask&skipStats == 0))
 		case r.Type == GetAddress && r.ipv4:

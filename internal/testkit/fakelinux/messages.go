@@ -50,9 +50,10 @@ func (b Builder) linkStart(index int) []byte {
 }
 
 // Link is a veth that is up, paired with the link whose index is beside its
-// own. It has a real one's size, and as many attributes that nothing reads.
-func (b Builder) Link(index int, withStats bool) []byte {
-	body := slices.Concat(b.linkStart(index),
+// own. It has a real one's size, and as many attributes that nothing reads. The
+// extra ones come first, and so count in place of its own.
+func (b Builder) Link(index int, withStats bool, extra ...[]byte) []byte {
+	body := slices.Concat(b.linkStart(index), slices.Concat(extra...),
 		b.Attr(13, b.U32(1000)), b.Attr(16, []byte{6}), b.Attr(17, []byte{0}), b.Attr(4, b.U32(1500)), b.Attr(27, b.U32(0)),
 		b.Attr(35, b.U32(2)), b.Text(6, "noqueue"), b.Attr(1, mac(0, index)), b.Attr(2, slices.Repeat([]byte{0xff}, 6)),
 		b.Attr(43, b.Attr(2, []byte{0})), b.Attr(18, b.Text(1, "veth")), b.Attr(5, b.U32(uint32((index-1)^1+1))),
@@ -65,6 +66,31 @@ func (b Builder) Link(index int, withStats bool) []byte {
 		body = append(body, b.Attr(23, counters)...)
 	}
 	return body
+}
+
+// Functions is the count and the list of a card's virtual functions, of which
+// every other one is configured. As in Linux, a long list's length wraps.
+func (b Builder) Functions(count int) []byte {
+	var list []byte
+	for n := range uint32(count) {
+		const untold = 1<<32 - 1
+		on, padding := n%2, make([]byte, 26)
+		tag := slices.Concat(b.U32(n, 100*on, 3*on), [][]byte{{0x81, 0}, {0x88, 0xa8}}[on], []byte{0, 0})
+		var counters []byte
+		for _, kind := range []uint16{0, 1, 2, 3, 4, 5, 7, 8} {
+			counters = append(counters, b.Attr(kind, b.Order.AppendUint64(nil, 1000*uint64(kind)+uint64(n)))...)
+		}
+		info := slices.Concat(
+			b.Attr(1, b.U32(n), mac(2, int(n)), padding), b.Attr(13, slices.Repeat([]byte{0xff}, 6), padding), b.Attr(2, tag[:12]),
+			b.Attr(6, b.U32(n, 10*on, 500*on)), b.Attr(3, b.U32(n, 500*on)), b.Attr(4, b.U32(n, on)), b.Attr(5, b.U32(n, n%3)),
+			b.Attr(7, b.U32(n, untold+2*on)), b.Attr(9, b.U32(n, 1-on)), b.Attr(12, b.Attr(1, tag)), b.Attr(8, counters))
+		if on == 1 {
+			guid := b.Order.AppendUint64(b.U32(n, 0), 0x1122334455667700+uint64(n))
+			info = slices.Concat(info, b.Attr(10, guid), b.Attr(11, guid))
+		}
+		list = append(list, b.Attr(1, info)...)
+	}
+	return slices.Concat(b.Attr(21, b.U32(uint32(count))), b.Attr(22, list))
 }
 
 // Addr is a host's address on the link with that index.

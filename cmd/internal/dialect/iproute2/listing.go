@@ -1,6 +1,7 @@
 package iproute2
 
 import (
+	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/cmd/internal/dialect/iproute2/printer"
 	"github.com/ifkit/ifkit/core"
 )
@@ -14,10 +15,12 @@ type listing struct {
 	master core.Optional[int]
 	// ipv6View is set when ip would read the kernel's short IPv6 link records.
 	ipv6View bool
-	// uncounted is set in that view of FreeBSD, which counts no IPv6 bytes by link.
+	// uncounted is set in that view of a link that has counters, but none of IPv6's own.
 	uncounted bool
-	started   bool
-	row       core.JoinedLink // here, so that no row is allocated
+	// everyAddress is set when no word but the family selects among the addresses.
+	everyAddress bool
+	started      bool
+	row          core.JoinedLink // here, so that no row is allocated
 }
 
 func parseListing(a *args, linkCommand bool) (plan, error) {
@@ -27,6 +30,7 @@ func parseListing(a *args, linkCommand bool) (plan, error) {
 		family = core.AnyFamily
 	}
 	sel := parseSelector(a, family, style.LinksOnly)
+	style.NoFunctions = sel.noVF
 	style.OneFamily = sel.addresses.Family != core.AnyFamily
 	return a.done(plan{run: func(s *session) error {
 		l := &listing{session: s, sel: sel, style: style, ipv6View: family == core.IPv6 && !sel.device.Valid}
@@ -35,9 +39,11 @@ func parseListing(a *args, linkCommand bool) (plan, error) {
 }
 
 func (l *listing) run(family core.Family) (err error) {
-	if l.master, err = l.sel.master.resolve(l.session); err != nil {
+	l.master, err = l.sel.master.resolve(l.session)
+	if err != nil {
 		return err
 	}
+	l.everyAddress = !l.sel.label.Valid && !l.sel.origin.Valid && l.sel.addresses == core.AddressFilter{Family: l.sel.addresses.Family}
 	filter := core.LinkFilter{With: l.parts()}
 	if name, ok := l.sel.device.Get(); ok {
 		err = l.listDevice(filter, name)
@@ -48,8 +54,13 @@ func (l *listing) run(family core.Family) (err error) {
 			filter.Master, filter.Kind = l.master, l.sel.kind.Value
 		}
 		err = l.list(filter)
+		// A kernel ignores a kind that it lacks, and ip then tests each link only as it prints it.
+		if err == nil && !l.started && filter.Kind != "" && (l.json || !l.printsLinks()) && l.env.CanHandOver() {
+			return cli.NotNative(filter.Kind)
+		}
 	}
-	if err = l.env.ListingError(err); err == nil {
+	err = l.env.ListingError(err)
+	if err == nil {
 		l.start()
 	}
 	if l.started {
@@ -59,21 +70,23 @@ func (l *listing) run(family core.Family) (err error) {
 }
 
 func (l *listing) parts() core.LinkParts {
-	if !l.printsLinks() || l.brief || l.sel.label.Valid {
+	switch {
+	case !l.printsLinks() || l.sel.label.Valid:
 		return 0
-	}
-	if l.ipv6View {
-		if l.stats > 0 {
-			return core.WithStats | core.WithDetails | core.WithIPv6Stats
-		}
-		return 0
+	case l.ipv6View && l.stats > 0 && !l.brief:
+		return core.WithParents | core.WithStats | core.WithDetails | core.WithIPv6Stats
+	case l.ipv6View || l.brief:
+		return core.WithParents
 	}
 	parts := l.print.LinkParts()
 	if l.stats > 0 {
 		parts |= core.WithStats
 	}
 	if l.style.LinkCommand {
-		parts |= core.WithVirtualFunctions | core.WithBriefDetails // FreeBSD's aliases
+		parts |= core.WithVirtualFunctions | core.WithAliases | core.WithXDPInfo
+	}
+	if l.sel.noVF {
+		parts &^= core.WithVirtualFunctions
 	}
 	return parts
 }
@@ -82,12 +95,21 @@ func (l *listing) parts() core.LinkParts {
 func (l *listing) printsLinks() bool { return l.style.LinksOnly || l.brief || !l.oneline }
 
 func (l *listing) listDevice(filter core.LinkFilter, name string) error {
-	if filter.Name = name; name != "" {
+	if name != "" {
+		filter.Name = name
 		if err := l.list(filter); err != nil || l.started {
 			return err
 		}
 	}
-	if filter.Name, filter.Index = "", indexInName(name); filter.Index != 0 && !l.style.LinkCommand {
+	if l.style.LinkCommand {
+		return noSuchDevice(name)
+	}
+	ref, err := l.findLink(name) // which knows "eth0:1" and "if7"
+	if err != nil {
+		return err
+	}
+	if ref.Index != 0 {
+		filter.Name, filter.Index = "", ref.Index
 		if err := l.list(filter); err != nil || l.started {
 			return err
 		}
@@ -104,11 +126,9 @@ func (l *listing) list(filter core.LinkFilter) error {
 	if err != nil {
 		return err
 	}
-	if host.System() == core.FreeBSD {
-		l.uncounted = l.ipv6View
-		if l.master.Valid || l.sel.portKind.Valid || l.sel.kind.Value != filter.Kind {
-			filter.With |= core.WithDetails // for matchesLink
-		}
+	// A system may need the details to tell what matchesLink tests and the filter does not.
+	if l.master != filter.Master || l.sel.portKind.Valid || l.sel.kind.Value != filter.Kind {
+		filter.With |= core.WithDetails
 	}
 	if l.style.LinksOnly {
 		for l.row.Link, err = range host.Links(l.ctx, filter) {
@@ -142,101 +162,4 @@ func (l *listing) start() {
 		l.started = true
 		l.print.OpenList()
 	}
-}
-
-func (l *listing) printRow() error {
-	l.start()
-	if !l.hasSelectedAddress() {
-		return nil
-	}
-	if l.ipv6View {
-		if err := l.reduceToIPv6View(&l.row.Link); err != nil {
-			return err
-		}
-	}
-	l.print.OpenRow()
-	err := l.printMembers(&l.row.Link)
-	l.print.CloseRow()
-	if err != nil {
-		return err
-	}
-	return l.out.EndRow()
-}
-
-// hasSelectedAddress also keeps a link with no address, unless a family was asked for.
-func (l *listing) hasSelectedAddress() bool {
-	bare := true
-	for address := range l.row.Addresses() {
-		if l.sel.matchesAddress(&address) {
-			return true
-		}
-		bare = false
-	}
-	return bare && !l.style.OneFamily
-}
-
-func (l *listing) printMembers(link *core.Link) error {
-	switchedOff := l.sel.up && link.Flags&core.LinkUp == 0
-	// A label selects addresses, and then their links are neither tested nor shown.
-	shown := l.printsLinks() && !l.sel.label.Valid
-	if l.printsLinks() && switchedOff || shown && !l.matchesLink(link) {
-		return nil
-	}
-	if shown {
-		if err := l.nameSettingLinks(link); err != nil {
-			return err
-		}
-		l.print.Link(link, l.style)
-	}
-	if !l.style.LinksOnly {
-		if switchedOff {
-			l.row = core.JoinedLink{Link: *link} // without its addresses
-		}
-		l.printAddresses()
-	}
-	if shown && l.stats > 0 && !l.brief && !l.style.LinkCommand && !l.uncounted {
-		l.print.Counters(link.Stats)
-		l.print.BreakLine()
-	}
-	return nil
-}
-
-func (l *listing) matchesLink(link *core.Link) bool {
-	sel := l.sel
-	return (!sel.group.Valid || l.ipv6View || sel.group.Value == link.Group.Value) &&
-		(l.master.Value == 0 || l.master.Value == link.Master) &&
-		(!sel.kind.Valid || sel.kind.Value == link.Kind) &&
-		(!sel.portKind.Valid || sel.portKind.Value == link.MasterKind)
-}
-
-func (l *listing) printAddresses() {
-	l.print.OpenAddresses()
-	for address := range l.row.Addresses() {
-		l.print.OpenRow()
-		if l.sel.matchesAddress(&address) {
-			l.print.Address(&address, l.oneline)
-		}
-		l.print.CloseRow()
-		_ = l.out.EndRow() // one link may have a great many; the error stays for printRow
-	}
-	l.print.CloseAddresses()
-}
-
-// reduceToIPv6View keeps what "ip -6 address" knows of a link. That lacks the
-// namespace of a peer, so ip takes the peer's index for one of its own links.
-func (l *listing) reduceToIPv6View(link *core.Link) error {
-	*link = core.Link{
-		Index: link.Index, Name: link.Name, Flags: link.Flags, State: link.State, Type: link.Type, MTU: link.MTU,
-		HardwareAddr: link.HardwareAddr, QueueLength: link.QueueLength, Stats: link.IPv6Stats,
-		Parent: link.Parent, ParentName: link.ParentName, ParentDown: link.ParentDown,
-	}
-	if link.Parent.Value == link.Index {
-		link.Parent = core.Optional[int]{}
-	}
-	if link.Parent.Value == 0 || link.ParentName != "" || !l.printsLinks() {
-		return nil
-	}
-	parent, err := l.linkAt(link.Parent.Value)
-	link.ParentName, link.ParentDown = parent.Name, parent.Name != "" && !parent.Up
-	return err
 }

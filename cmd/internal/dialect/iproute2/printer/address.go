@@ -23,7 +23,11 @@ func (p *Printer) Address(address *core.Address, withLink bool) {
 			e.int("index", "", int64(address.LinkIndex), ": ")
 			e.linkName("dev", "", address.LinkName, address.LinkIndex, "")
 		}
-		e.word("family", "    ", FamilyName(core.FamilyOf(local)), " ")
+		if local.Is4() {
+			e.literal("family", `"inet"`, "    inet ")
+		} else {
+			e.literal("family", `"inet6"`, "    inet6 ")
+		}
 	}
 	e.addr("local", "", local, "")
 	if address.Peer.IsValid() && address.Peer != local {
@@ -39,17 +43,40 @@ func (p *Printer) Address(address *core.Address, withLink bool) {
 	if address.Broadcast.IsValid() {
 		e.addr("broadcast", "brd ", address.Broadcast, " ")
 	}
-	e.name("scope", "scope ", p.names.Scopes.Name(uint32(address.Scope)), " ")
-	if address.Flags != core.AddressPermanent {
-		p.printAddressFlags(address.Flags, local.Is6())
-	}
+	p.printAddressTraits(addressTraits{address.Flags, address.Scope, address.Origin, local.Is6()})
 	if address.Label != "" {
 		e.name("label", "", address.Label, "")
+	}
+	if !e.json && !p.Oneline && !address.ValidFor.Valid && !address.PreferredFor.Valid {
+		e.Str("\n       valid_lft forever preferred_lft forever\n") // the usual case, in one piece
+		return
 	}
 	e.breakLine()
 	p.printLifetime("valid_life_time", "       valid_lft ", address.ValidFor)
 	p.printLifetime("preferred_life_time", " preferred_lft ", address.PreferredFor)
 	e.text("\n")
+}
+
+// addressTraits is an address from its scope up to its label.
+type addressTraits struct {
+	flags  core.AddressFlags
+	scope  core.Scope
+	origin core.AddressOrigin
+	ipv6   bool
+}
+
+func (p *Printer) printAddressTraits(traits addressTraits) {
+	e := &p.out
+	if p.addressTraits.replay(e, &traits) {
+		return
+	}
+	start := e.Mark()
+	e.name("scope", "scope ", p.names.Scopes.Name(uint32(traits.scope)), " ")
+	p.printAddressFlags(traits.flags, traits.ipv6)
+	if traits.origin != 0 && p.from(604) {
+		e.name("protocol", "proto ", p.names.AddressProtocols.Name(uint32(traits.origin)), " ")
+	}
+	p.addressTraits.record(e, &traits, start)
 }
 
 func (p *Printer) printAddressFlags(flags core.AddressFlags, ipv6 bool) {

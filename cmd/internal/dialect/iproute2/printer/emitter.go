@@ -2,10 +2,10 @@ package printer
 
 import (
 	"net/netip"
-	"strings"
 
 	"github.com/ifkit/ifkit/cmd/internal/output"
-	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/cmd/internal/profile"
+	"github.com/ifkit/ifkit/internal/escape"
 )
 
 // emitter writes each field as text or as JSON, so that the two cannot drift.
@@ -16,65 +16,31 @@ type emitter struct {
 	json, pretty bool
 	// lineBreak continues a row: a newline, or a backslash under -oneline.
 	lineBreak string
-	// colorStart begins a colour's escape sequence; it is empty without colour.
-	colorStart string
+	// palette is nil without colour.
+	palette *palette
+	// radioAddrs is set for a release that decodes AX.25, NET/ROM and ROSE addresses.
+	radioAddrs bool
+	strings    escape.JSON
 
 	depth int
 	// filled is set once the open object or array has a member.
 	filled bool
 }
 
-func newEmitter(w *output.Writer, o *Options) emitter {
-	e := emitter{Writer: w, json: o.JSON, pretty: o.Pretty, lineBreak: "\n"}
+func newEmitter(w *output.Writer, o *Options, release profile.Profile) emitter {
+	e := emitter{Writer: w, json: o.JSON, pretty: o.Pretty, lineBreak: "\n", strings: jsonStrings(w.Terminal, release)}
+	e.radioAddrs = release.Faithful && release.Has(profile.Span{Since: 516, Until: 701})
 	if o.Oneline {
 		e.lineBreak = `\`
 	}
 	if o.Color && !o.JSON {
-		e.colorStart = "\x1b[3"
-		if hasDarkBackground(o.TerminalColors) {
-			e.colorStart = "\x1b[1;3"
-		}
+		e.palette = paletteFor(o.TerminalColors, release)
 	}
 	return e
 }
 
-func hasDarkBackground(colors string) bool {
-	n := len(colors)
-	return n >= 2 && colors[n-2] == ';' && strings.IndexByte("01234568", colors[n-1]) >= 0
-}
-
-// color is the last digit of an ANSI foreground colour.
-type color byte
-
-const (
-	noColor    color = 0
-	colorDown  color = '1'
-	colorUp    color = '2'
-	colorMAC   color = '3'
-	colorIPv6  color = '4'
-	colorIPv4  color = '5'
-	colorLinks color = '6'
-)
-
-func familyColor(addr netip.Addr) color {
-	if addr.Is4() {
-		return colorIPv4
-	}
-	return colorIPv6
-}
-
-// paint colours the text up to unpaint.
-func (e *emitter) paint(c color) {
-	if e.colorStart != "" && c != noColor {
-		e.Buf = append(append(e.Buf, e.colorStart...), byte(c), 'm')
-	}
-}
-
-func (e *emitter) unpaint(c color) {
-	if e.colorStart != "" && c != noColor {
-		e.Str("\x1b[0m")
-	}
-}
+// isPlain reports that the output is text with no colour.
+func (e *emitter) isPlain() bool { return !e.json && e.palette == nil }
 
 // text writes what JSON lacks.
 func (e *emitter) text(s string) {
@@ -188,28 +154,17 @@ func (e *emitter) boolean(key string, value bool, ifTrue, ifFalse string) {
 
 // addr writes an IP address. It and the text after it have the family's colour.
 func (e *emitter) addr(key, before string, value netip.Addr, after string) {
+	if e.isPlain() {
+		e.Str(before)
+		e.Addr(value)
+		e.Str(after)
+		return
+	}
 	e.begin(key, before)
 	e.paint(familyColor(value))
 	e.Addr(value)
 	e.end(after)
 	e.unpaint(familyColor(value))
-}
-
-// hardwareAddr writes a link-layer address, which for a tunnel is an IP
-// address. It and the text after it are coloured.
-func (e *emitter) hardwareAddr(key, before string, value core.HardwareAddr, linkType core.LinkType, after string) {
-	e.begin(key, before)
-	e.paint(colorMAC)
-	switch {
-	case len(value) == 4 && (linkType == core.LinkTypeIPIP || linkType == core.LinkTypeSIT || linkType == core.LinkTypeGRE):
-		e.Addr(netip.AddrFrom4([4]byte([]byte(value))))
-	case len(value) == 16 && (linkType == core.LinkTypeIP6Tunnel || linkType == core.LinkTypeIP6GRE):
-		e.Addr(netip.AddrFrom16([16]byte([]byte(value))))
-	default:
-		e.MAC(value)
-	}
-	e.end(after)
-	e.unpaint(colorMAC)
 }
 
 // bitWord is the word for one bit of a set.

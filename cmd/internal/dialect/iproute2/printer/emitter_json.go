@@ -1,8 +1,8 @@
 package printer
 
 import (
-	"unicode"
-	"unicode/utf8"
+	"github.com/ifkit/ifkit/cmd/internal/profile"
+	"github.com/ifkit/ifkit/internal/escape"
 )
 
 // The methods in this file write nothing unless the output is JSON.
@@ -87,47 +87,19 @@ func (e *emitter) indent() {
 	}
 }
 
-// quote writes a valid JSON string whatever the bytes. One that is not UTF-8
-// becomes the four characters \xNN.
-func (e *emitter) quote(s string) {
-	plain := 0
-	for plain < len(s) && s[plain] >= ' ' && s[plain] <= '~' && s[plain] != '"' && s[plain] != '\\' {
-		plain++
+// jsonStrings is ip's way to write a string, wherever that is valid JSON.
+func jsonStrings(terminal bool, release profile.Profile) escape.JSON {
+	style := escape.JSON{Short: "\b\t\n\f\r"}
+	if terminal {
+		style.Coded = escape.ControlsTerminal
+	} else if release.Has(profile.Span{Since: 700}) {
+		style.Coded = func(r rune) bool { return r == 0x7f }
 	}
-	e.Buf = append(append(e.Buf, '"'), s[:plain]...)
-	for s = s[plain:]; s != ""; {
-		r, size := utf8.DecodeRuneInString(s)
-		switch escape := shortEscape(r); {
-		case escape != 0:
-			e.Buf = append(e.Buf, '\\', escape)
-		case r == utf8.RuneError && size == 1:
-			e.Str(`\\x`)
-			e.Hex(uint64(s[0]), 2)
-		case r < ' ' || e.Terminal && unicode.In(r, unicode.Cc, unicode.Bidi_Control):
-			e.Str(`\u`)
-			e.Hex(uint64(r), 4)
-		default:
-			e.Str(s[:size])
-		}
-		s = s[size:]
-	}
-	e.Byte('"')
+	return style
 }
 
-func shortEscape(r rune) byte {
-	switch r {
-	case '"', '\\':
-		return byte(r)
-	case '\t':
-		return 't'
-	case '\n':
-		return 'n'
-	case '\r':
-		return 'r'
-	case '\f':
-		return 'f'
-	case '\b':
-		return 'b'
-	}
-	return 0
+func (e *emitter) quote(s string) {
+	e.Byte('"')
+	e.Buf = e.strings.Append(e.Buf, s)
+	e.Byte('"')
 }

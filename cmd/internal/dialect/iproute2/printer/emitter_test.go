@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/ifkit/ifkit/cmd/internal/output"
+	"github.com/ifkit/ifkit/cmd/internal/profile"
 )
 
 func randomText(r *rand.Rand, pieces ...string) string {
@@ -34,7 +35,7 @@ func TestQuoteAgreesWithPackageJSON(t *testing.T) {
 			}
 			rest = rest[size:]
 		}
-		e := emitter{Writer: &output.Writer{Terminal: r.IntN(2) == 0}, json: true}
+		e := newEmitter(&output.Writer{Terminal: r.IntN(2) == 0}, &Options{JSON: true}, profile.OwnIPRoute2)
 		e.quote(text)
 		var got string
 		if err := json.Unmarshal(e.Buf, &got); err != nil || got != want.String() {

@@ -12,11 +12,15 @@ type LinkStyle struct {
 	LinksOnly   bool // no addresses follow
 	OneFamily   bool // IPv4 or IPv6 was asked for, so the hardware address is left out
 	QueueLength bool
+	NoFunctions bool // "novf"
 }
 
 // LinkParts is what the options make Link need, counters aside.
 func (p *Printer) LinkParts() core.LinkParts {
-	var parts core.LinkParts
+	parts := core.WithParents
+	if p.out.json || p.Details > 0 {
+		parts |= core.WithXDPInfo
+	}
 	if !p.out.json {
 		parts |= core.WithNamespaceNames
 	}
@@ -41,8 +45,11 @@ func (p *Printer) Link(link *core.Link, style LinkStyle) {
 		return
 	}
 	e := &p.out
-	p.printHeading(link, style)
-	if !style.OneFamily || p.Details > 0 {
+	e.int("ifindex", "", int64(link.Index), ": ")
+	p.printName(link, 0, ": ")
+	withHardware := !style.OneFamily || p.Details > 0
+	p.printHeading(link, style, withHardware)
+	if withHardware {
 		p.printHardware(link)
 	}
 	if link.ParentNamespaceID.Valid {
@@ -59,15 +66,15 @@ func (p *Printer) Link(link *core.Link, style LinkStyle) {
 		e.breakLine()
 		e.name("ifalias", "    alias ", link.Alias, "")
 	}
-	if link.XDPMode != "" && (full || e.json) {
-		p.omit("the XDP program of " + link.Name)
+	if full && link.XDPMode != "" {
+		p.printXDPLines(link)
 	}
 	if style.LinkCommand && p.Stats > 0 {
 		e.breakLine()
 		p.Counters(link.Stats)
 	}
-	if full && link.VirtualFunctions > 0 {
-		p.omit("the virtual functions of " + link.Name)
+	if full && !style.NoFunctions {
+		p.printFunctions(link)
 	}
 	if len(link.AltNames) > 0 {
 		e.openArray("altnames")
@@ -88,39 +95,8 @@ func (p *Printer) printBriefLink(link *core.Link, style LinkStyle) {
 		if link.HardwareAddr != "" {
 			p.out.hardwareAddr("address", "", link.HardwareAddr, link.Type, " ")
 		}
-		p.printLinkFlags(link)
+		p.printLinkFlags(link.Flags, link.State, link.ParentDown)
 		p.out.text("\n")
-	}
-}
-
-func (p *Printer) printHeading(link *core.Link, style LinkStyle) {
-	e := &p.out
-	e.int("ifindex", "", int64(link.Index), ": ")
-	p.printName(link, 0, ": ")
-	p.printLinkFlags(link)
-	e.uint("mtu", "mtu ", uint64(link.MTU), " ")
-	if link.XDPMode != "" && !e.json {
-		p.printXDPMode(link, style)
-	}
-	if link.Qdisc != "" {
-		e.name("qdisc", "qdisc ", link.Qdisc, " ")
-	}
-	if link.Master != 0 {
-		e.linkName("master", "master ", link.MasterName, link.Master, " ")
-	}
-	p.printState(link.State, "state ", 0)
-	if style.LinkCommand {
-		mode := "DEFAULT"
-		if link.Dormant {
-			mode = "DORMANT"
-		}
-		e.word("linkmode", "mode ", mode, " ")
-	}
-	if group, ok := link.Group.Get(); ok {
-		e.name("group", "group ", p.names.Groups.Name(group), " ")
-	}
-	if style.QueueLength && link.QueueLength.Value != 0 {
-		e.int("txqlen", "qlen ", int64(int32(link.QueueLength.Value)), "")
 	}
 }
 
@@ -143,8 +119,11 @@ func (p *Printer) printName(link *core.Link, width int, after string) {
 	e.paint(colorLinks)
 	start := e.Mark()
 	e.Name(link.Name)
-	if parent != 0 {
-		e.linkName("", "@", link.ParentName, parent, "")
+	if link.ParentName != "" && parent != 0 {
+		e.Byte('@')
+		e.Name(link.ParentName)
+	} else if parent != 0 {
+		e.int("", "@if", int64(parent), "")
 	} else if hasParent {
 		e.Str("@NONE")
 	}
@@ -153,42 +132,38 @@ func (p *Printer) printName(link *core.Link, width int, after string) {
 	e.unpaint(colorLinks)
 }
 
-func (p *Printer) printXDPMode(link *core.Link, style LinkStyle) {
-	e := &p.out
-	e.Str("xdp")
-	if link.XDPMode != "driver" {
-		e.Name(link.XDPMode)
-	}
-	if link.XDPProgram != 0 && !style.LinkCommand {
-		e.uint("", "/id:", uint64(link.XDPProgram), "")
-	}
-	e.Byte(' ')
+// farEnd is all that printBroadcast reads.
+type farEnd struct {
+	addr     core.HardwareAddr
+	linkType core.LinkType
+	isPeer   bool
 }
 
+// printHardware follows the link's type.
 func (p *Printer) printHardware(link *core.Link) {
 	e := &p.out
-	e.breakLine()
-	e.begin("link_type", "    link/")
-	if word := link.Type.String(); word[0] > '9' || word == "6lowpan" {
-		e.Str(word)
-	} else {
-		e.Buf = append(append(append(e.Buf, '['), word...), ']')
-	}
-	e.end(" ")
 	if link.HardwareAddr != "" {
 		e.hardwareAddr("address", "", link.HardwareAddr, link.Type, "")
 	}
-	if link.BroadcastAddr != "" {
-		if link.Flags&core.LinkPointToPoint != 0 {
-			e.literal("link_pointtopoint", "true", " peer ")
-		} else {
-			e.text(" brd ")
-		}
-		e.hardwareAddr("broadcast", "", link.BroadcastAddr, link.Type, "")
-	}
+	p.printBroadcast(link, link.BroadcastAddr)
 	if link.PermanentAddr != "" && link.PermanentAddr != link.HardwareAddr {
 		e.hardwareAddr("permaddr", " permaddr ", link.PermanentAddr, link.Type, "")
 	}
+}
+
+func (p *Printer) printBroadcast(link *core.Link, addr core.HardwareAddr) {
+	e, far := &p.out, farEnd{addr, link.Type, link.Flags&core.LinkPointToPoint != 0}
+	if addr == "" || p.farEnds.replay(e, &far) {
+		return
+	}
+	start := e.Mark()
+	if far.isPeer {
+		e.literal("link_pointtopoint", "true", " peer ")
+	} else {
+		e.text(" brd ")
+	}
+	e.hardwareAddr("broadcast", "", far.addr, far.linkType, "")
+	p.farEnds.record(e, &far, start)
 }
 
 func (p *Printer) printParentNamespace(link *core.Link) {
@@ -207,7 +182,7 @@ func (p *Printer) printProtoDown(link *core.Link) {
 	if link.ProtoDown {
 		e.literal("proto_down", "true", " protodown on ")
 	}
-	// ip 6.1 shows only the first eight reasons.
+	// ip shows only the first eight reasons.
 	reasons := uint8(link.ProtoDownReasons)
 	if reasons == 0 {
 		return

@@ -29,15 +29,22 @@ type Printer struct {
 	names   *rtnames.Files
 	out     emitter
 	// omit is told what the real tool would print and the printer cannot.
-	omit func(what string)
+	omit           func(what string)
+	headings       memo[heading]
+	farEnds        memo[farEnd]
+	addressTraits  memo[addressTraits]
+	neighborTraits memo[neighborTraits]
 	// rowDetails is here so that no row allocates one.
 	rowDetails detailPrinter
 }
 
 // New returns a printer that words its rows as the profile's release does.
 func New(w *output.Writer, o Options, release profile.Profile, names *rtnames.Files, omit func(what string)) *Printer {
-	return &Printer{Options: o, profile: release, names: names, out: newEmitter(w, &o), omit: omit}
+	return &Printer{Options: o, profile: release, names: names, out: newEmitter(w, &o, release), omit: omit}
 }
+
+// from reports whether the release is that one, or a later one.
+func (p *Printer) from(release profile.Version) bool { return p.profile.Version >= release }
 
 // These frame the rows in JSON, and write nothing in text.
 

@@ -42,7 +42,9 @@ func (p *Printer) printStatsJSON(c *core.LinkStats) {
 		always("fifo_errors", c.RxFIFOErrors)
 		always("missed_errors", c.RxMissedErrors)
 		unlessZero("nohandler", c.RxNoHandler)
-		unlessZero("otherhost", c.RxOtherHostDropped)
+		if p.from(600) {
+			unlessZero("otherhost", c.RxOtherHostDropped)
+		}
 	}
 	e.closeObject()
 	e.openObject("tx")
@@ -119,17 +121,27 @@ func statsRows(c *core.LinkStats) [4]statsRow {
 func (p *Printer) printStatsTable(stats *core.LinkStats) {
 	all := statsRows(stats)
 	rows := all[:]
+	if !p.from(600) {
+		rxErrors := &rows[1]
+		rxErrors.cells[7], rxErrors.spaced = statsCell{}, 7
+	}
 	if p.Stats == 1 {
 		rows[1], rows = rows[2], rows[:2]
 	}
 	widths := [statsColumns]int{10, 7, 6, 7, 7, 7, 10, 9}
 	for i := 0; i < len(rows) && !p.HumanReadable; i++ {
 		for column, cell := range rows[i].cells {
-			// ip 6.1 measures the TX errors one column too far to the right.
+			// ip measures the TX errors one column too far to the right.
 			if i == 3 && column < statsColumns-1 {
 				column++
 			}
-			widths[column] = max(widths[column], decimalDigits(cell.count))
+			count := cell.count
+			if !p.from(519) && count > 0 {
+				count-- // so a power of ten was a digit too wide for its column
+			}
+			if count >= 1e6 { // any column holds less
+				widths[column] = max(widths[column], decimalDigits(count))
+			}
 		}
 	}
 	for i := range rows {

@@ -50,5 +50,11 @@ neigh add ::1.2.3.4 lladdr 02:00:00:00:03:03 dev b0 nud stale
 neigh add proxy 10.0.0.9 dev a0
 neigh add proxy 2001:db8::9 dev a0 router
 END
+# These need iproute2 6.17 or later: NEWEST_IP names one.
+"${NEWEST_IP:-ip}" -batch - <<END
+address add 192.0.2.65/28 dev a1 proto 77
+address add fe80::2/64 dev b0 proto 3
+neigh add 10.0.0.7 lladdr 02:00:00:00:01:07 dev a0 nud stale extern_valid
+END
 bash -c 'for i in {1..40}; do printf %30000s >/dev/udp/127.0.0.1/9; echo >/dev/udp/::1/9; done 2>/dev/null' || true
 sleep 3 # for carriers, and for the multicast reports of new addresses

@@ -1,0 +1,83 @@
+package netlink
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"net/netip"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestWhatIsBuiltIsWalked(t *testing.T) {
+	var b Builder
+	b.Uint8(1, 7)
+	nest := b.Begin(2 | Nested)
+	b.String(3, "eth0")
+	b.Uint16(4, 8)
+	b.End(nest)
+	b.NonZero(5, 0)
+	b.Addr(6, netip.Addr{})
+	b.Addr(7, netip.MustParseAddr("192.0.2.1"))
+	b.Uint64(8, 1<<40)
+	m, rest, err := NativeOrder().Cut(AppendMessage(nil, Message{Type: 16, Flags: FlagAck, Seq: 9, Body: b}))
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := fmt.Sprintln(m.Type, m.Flags, m.Seq, len(rest))
+	attrs := NativeOrder().Attrs(m.Body)
+	for attrs.Next() {
+		switch attrs.Type {
+		case 1:
+			got += fmt.Sprintln(attrs.Uint8())
+		case 2:
+			inner := attrs.Nested()
+			for inner.Next() {
+				got += fmt.Sprintln(inner.Type, len(inner.Data))
+			}
+		case 7:
+			got += fmt.Sprintln(attrs.IP())
+		default:
+			got += fmt.Sprintln(attrs.Uint64())
+		}
+	}
+	if want := "16 4 9 0\n7\n3 5\n4 2\n192.0.2.1\n1099511627776\n"; got != want {
+		t.Errorf("got %q, want %q; error %v", got, want, attrs.Err)
+	}
+}
+
+func TestNextOfEqualsNextThatSkips(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		order := Order(rapid.Bool().Draw(t, "big-endian"))
+		var raw []byte
+		for _, kind := range rapid.SliceOf(rapid.SampledFrom([]byte{0, 1, 2, 63, 64, 65, 129})).Draw(t, "types") {
+			size := rapid.IntRange(0, 9).Draw(t, "size")
+			header := []byte{byte(AttrHeaderLen + size), 0, kind, 0x80}
+			if order == BigEndian {
+				header = []byte{0, header[0], 0x80, kind}
+			}
+			raw = slices.Concat(raw, header, bytes.Repeat([]byte{byte(len(raw))}, Align(size)))
+		}
+		raw = raw[:max(len(raw)-rapid.IntRange(0, 7).Draw(t, "cut"), 0)]
+		set := Set(rapid.Uint64().Draw(t, "wanted"))
+
+		var got, want string
+		slow, fast, left := order.Attrs(raw), order.Attrs(raw), set
+		for slow.Next() {
+			if left>>slow.Type&1 != 0 {
+				left, want = left&^(1<<slow.Type), want+fmt.Sprintln(slow.Type, slow.Data)
+			}
+		}
+		for fast.NextOf(&set) {
+			got += fmt.Sprintln(fast.Type, fast.Data)
+		}
+		if got != want {
+			t.Fatalf("got %q, want %q", got, want)
+		}
+		if errors.Is(fast.Err, ErrMalformed) != errors.Is(slow.Err, ErrMalformed) {
+			t.Fatalf("got the error %v, want %v", fast.Err, slow.Err)
+		}
+	})
+}
