@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/ifkit/ifkit/backend_freebsd/internal/wire"
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
 )
@@ -15,6 +16,10 @@ type writer struct {
 	sockets map[uint32]*exchange
 	// neighbors is read once, for the first change that depends on what exists.
 	neighbors map[neighborKey]bool
+	// forwarding holds the tables of the bridges that were asked, by index.
+	forwarding map[int]forwardingTable
+	// ports is read once, for the first forwarding entry that names no bridge.
+	ports bridgeIndex
 }
 
 // Apply implements backend.Backend.
@@ -34,7 +39,8 @@ func (b *Backend) Apply(ctx context.Context, changes []core.Change, keepGoing bo
 		if cause, ok := errors.AsType[*explained](err); ok {
 			described.Reason, described.Err = cause.reason, cause.err
 		}
-		if failed = append(failed, &core.ChangeError{Position: position, Err: described}); !keepGoing {
+		failed = append(failed, &core.ChangeError{Position: position, Err: described})
+		if !keepGoing {
 			break
 		}
 	}
@@ -54,17 +60,35 @@ func (w *writer) apply(ctx context.Context, change core.Change) error {
 		return w.putRoute(ctx, c.Mode, &c.Route)
 	case core.DeleteRoute:
 		return w.deleteRoute(ctx, &c.Route)
+	case core.PutForwardingEntry:
+		return w.putForwardingEntry(ctx, c.Mode, c.Entry)
+	case core.DeleteForwardingEntry:
+		return w.deleteForwardingEntry(ctx, c.Entry)
+	case core.SetStack:
+		return w.setStack(c)
+	case core.AddRule, core.DeleteRule:
+		return lacks("policy rules")
+	case core.PutNextHopObject, core.DeleteNextHopObject:
+		return lacks("next-hop objects that ifkit can change")
+	case core.AddAltName, core.DeleteAltName:
+		return lacks("alternative names")
 	}
-	w.neighbors = nil // entries come and go with links and addresses
+	w.neighbors, w.forwarding, w.ports = nil, nil, nil // these come and go with links and addresses
 	switch c := change.(type) {
 	case core.PutAddress:
-		return w.putAddress(ctx, c.Mode, &c.Address)
+		return w.putAddress(ctx, &c)
 	case core.DeleteAddress:
 		return w.deleteAddress(ctx, &c)
 	case core.AddLink:
 		return w.addLink(ctx, &c)
 	case core.SetLink:
 		return w.setLink(ctx, &c)
+	case core.ConfigureLink:
+		return w.configureLink(ctx, &c)
+	case core.PutBridgeVLAN:
+		return w.changeBridgeVLAN(ctx, c.Index, c.VLAN, wire.VLANsAdd)
+	case core.DeleteBridgeVLAN:
+		return w.changeBridgeVLAN(ctx, c.Index, c.VLAN, wire.VLANsDelete)
 	case core.DeleteLink:
 		return w.deleteLink(ctx, c.Index)
 	}
@@ -93,10 +117,12 @@ type lacking struct {
 	what   string
 }
 
+func lacks(what string) error { return &explained{errors.ErrUnsupported, "FreeBSD has no " + what} }
+
 func refuse(features ...lacking) error {
 	for _, feature := range features {
 		if feature.needed {
-			return &explained{errors.ErrUnsupported, "FreeBSD has no " + feature.what}
+			return lacks(feature.what)
 		}
 	}
 	return nil
@@ -105,6 +131,8 @@ func refuse(features ...lacking) error {
 // checkMode gives the error of a write whose object must, or must not, exist.
 func checkMode(mode core.PutMode, exists bool) error {
 	switch {
+	case mode > core.Replace:
+		return lacks("way to " + mode.String())
 	case mode == core.Create && exists:
 		return bsdkernel.EEXIST
 	case mode == core.Update && !exists:

@@ -1,9 +1,10 @@
 // Package freebsd reads and changes a FreeBSD network stack through the routing
-// sysctl, the routing socket and ioctls. It builds on every system, so that it
-// can run on a recording. It is not public API: use package ifkit.
+// sysctl, the routing socket, ioctls and, from 14 on, netlink. It builds on every
+// system, so that it can run on a recording. It is not public API: use package ifkit.
 package freebsd
 
 import (
+	"errors"
 	"sync"
 
 	"github.com/ifkit/ifkit/backend_freebsd/behavior"
@@ -18,17 +19,35 @@ type Backend struct {
 	kernel     bsdkernel.Kernel
 	layout     wire.Layout
 	processFIB func() (uint32, error)
+	// release is kern.osreldate.
+	release                      func() (uint32, error)
+	routeNetlink, genericNetlink netlinkConn
 }
 
 // New returns the backend of a kernel, which it closes in Close.
 func New(kernel bsdkernel.Kernel) *Backend {
 	b := &Backend{kernel: kernel, layout: wire.Layout{ABI: kernel.ABI()}}
 	b.processFIB = sync.OnceValues(func() (uint32, error) { return b.sysctlNumber("net.my_fibnum") })
+	b.release = sync.OnceValues(func() (uint32, error) { return b.sysctlNumber("kern.osreldate") })
+	b.routeNetlink.protocol, b.genericNetlink.protocol = bsdkernel.NetlinkRoute, bsdkernel.NetlinkGeneric
 	return b
 }
 
 // Behavior implements backend.Backend.
-func (*Backend) Behavior() *backend.Behavior { return &behavior.Kernel }
+func (b *Backend) Behavior() *backend.Behavior {
+	if b.hasNetlink() {
+		return behavior.WithNetlink()
+	}
+	return &behavior.Kernel
+}
+
+// LackedParts returns the parts that this kernel cannot give.
+func (b *Backend) LackedParts() core.LinkParts {
+	if b.hasNetlink() {
+		return 0
+	}
+	return core.WithParents
+}
 
 // System implements backend.Backend.
 func (*Backend) System() core.System { return core.FreeBSD }
@@ -40,7 +59,9 @@ func (b *Backend) MainTable() uint32 {
 }
 
 // Close implements backend.Backend.
-func (b *Backend) Close() error { return b.kernel.Close() }
+func (b *Backend) Close() error {
+	return errors.Join(b.routeNetlink.close(), b.genericNetlink.close(), b.kernel.Close())
+}
 
 func kernelFamily(family core.Family) int {
 	switch family {
@@ -61,7 +82,7 @@ func failure(op string, err error) error {
 }
 
 // endWith ends a stream with the error, if there is one.
-func endWith[Row core.Link | core.LinkRef | core.Address | core.Neighbor | core.Route](yield func(Row, error) bool, op string, err error) {
+func endWith[Row core.Row | core.LinkRef](yield func(Row, error) bool, op string, err error) {
 	if err != nil && err != errStopped {
 		yield(*new(Row), failure(op, err))
 	}

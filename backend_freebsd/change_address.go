@@ -3,11 +3,11 @@ package freebsd
 import (
 	"context"
 	"math"
-	"runtime"
 	"time"
 
 	"github.com/ifkit/ifkit/backend_freebsd/internal/wire"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/blocks"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
 )
 
@@ -15,7 +15,7 @@ import (
 func (w *writer) findAddress(ctx context.Context, a *core.Address) (link core.Link, found core.Address, err error) {
 	query := interfaceQuery{index: a.LinkIndex, family: kernelFamily(core.FamilyOf(a.Prefix.Addr()))}
 	err = w.eachInterface(ctx, query, func(raw *wire.Interface) error {
-		link = w.layout.Link(raw, new(wire.Strings))
+		link = w.layout.Link(raw, new(blocks.Strings))
 		return nil
 	}, func(raw *wire.InterfaceAddress) error {
 		address, err := w.layout.Address(raw, link.Flags)
@@ -30,7 +30,8 @@ func (w *writer) findAddress(ctx context.Context, a *core.Address) (link core.Li
 	return link, found, err
 }
 
-func (w *writer) putAddress(ctx context.Context, mode core.PutMode, a *core.Address) error {
+func (w *writer) putAddress(ctx context.Context, c *core.PutAddress) error {
+	a := &c.Address
 	link, old, err := w.findAddress(ctx, a)
 	if err != nil {
 		return err
@@ -39,6 +40,7 @@ func (w *writer) putAddress(ctx context.Context, mode core.PutMode, a *core.Addr
 	flags, lackingFlags := kernelAddressFlags(a)
 	err = refuse(
 		lacking{a.Label != "" && a.Label != link.Name, "address labels"},
+		lacking{a.Netmask.IsValid(), "netmask with gaps that ifkit can set"},
 		lacking{a.Metric != 0, "address metrics"},
 		lacking{a.Scope != core.ScopeGlobal && a.Scope != wire.ScopeOf(a.Prefix.Addr()), "way to set an address's scope"},
 		lacking{lackingFlags != 0, "way to set the address flag " + lackingFlags.String()},
@@ -48,8 +50,14 @@ func (w *writer) putAddress(ctx context.Context, mode core.PutMode, a *core.Addr
 	if err != nil {
 		return err
 	}
-	if err := checkMode(mode, old.Prefix.IsValid()); err != nil {
+	if err := checkMode(c.Mode, old.Prefix.IsValid()); err != nil {
 		return err
+	}
+	// The kernel replaces an IPv4 address whole, but keeps the length and the peer of an IPv6 one.
+	if c.Exact && !ipv4 && old.Prefix.IsValid() && (old.Prefix != a.Prefix || old.Peer != a.Peer) {
+		if err := w.deleteAddress(ctx, &core.DeleteAddress{Address: old}); err != nil {
+			return err
+		}
 	}
 	// Both struct in_aliasreq and struct in6_aliasreq start with the name and three addresses.
 	address := w.layout.IPSockaddr(a.Prefix.Addr(), link.Index)
@@ -65,11 +73,7 @@ func (w *writer) putAddress(ctx context.Context, mode core.PutMode, a *core.Addr
 		const addAddress = 43 // SIOCAIFADDR
 		return w.write(bsdkernel.AFInet, addAddress, w.appendInts(arg, uint32(a.VirtualHost)))
 	}
-	// There is no 32-bit form of this request, and only i386 has a 32-bit time_t.
-	timeSize := 8
-	if w.layout.WordSize == 4 && runtime.GOARCH != "arm" {
-		timeSize = 4
-	}
+	timeSize := w.layout.TimeSize() // there is no 32-bit form of this request
 	valid := lifetime(a.ValidFor, math.MaxUint32)
 	arg = append(w.appendInts(arg, flags), make([]byte, 2*timeSize)...)
 	arg = w.appendInts(arg, valid, lifetime(a.PreferredFor, valid), uint32(a.VirtualHost))

@@ -10,6 +10,7 @@ import (
 	"github.com/ifkit/ifkit/backend_freebsd/internal/wire"
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
+	"github.com/ifkit/ifkit/internal/setting"
 )
 
 // mostNextHops is RIB_MAX_MPATH_WIDTH.
@@ -24,7 +25,8 @@ type routeWriter struct {
 
 func (w *writer) routeWriter(r *core.Route) (routeWriter, error) {
 	foreignSetting := slices.ContainsFunc(r.Settings, func(s core.Setting) bool {
-		return s.Name != wire.SettingGatewayLink && s.Name != wire.SettingZone && s.Name != wire.SettingStaticHops
+		// These are the kernel's own, in a route that was read.
+		return !slices.Contains([]string{setting.RouteGatewayLink.Name, setting.RouteZone.Name, setting.RouteStaticHops.Name, setting.RouteHopGroup.Name}, s.Name)
 	})
 	err := refuse(
 		lacking{r.Source.IsValid() && r.Source.Bits() > 0, "routes by source"},
@@ -156,9 +158,9 @@ func (x routeWriter) requests(r *core.Route) ([]wire.RouteMessage, error) {
 	case core.RouteUnreachable:
 		flags |= wire.FlagReject
 	default:
-		return nil, refuse(lacking{true, "way to add a route of type " + r.Type.String()})
+		return nil, lacks("way to add a route of type " + r.Type.String())
 	}
-	hops := nextHops(r)
+	hops := slices.Collect(r.Hops())
 	requests := make([]wire.RouteMessage, len(hops))
 	for i, hop := range hops {
 		if flags&(wire.FlagBlackhole|wire.FlagReject) != 0 { // the kernel wants a gateway, and puts the loopback's in its place
@@ -189,6 +191,8 @@ func (x routeWriter) request(hop *core.NextHop, routeFlags core.RouteFlags) (wir
 		return request, bsdkernel.ENXIO
 	case hop.Gateway.IsValid():
 		flags |= wire.FlagGateway
+	case hop.LinkIndex == 0 && hop.ID != 0:
+		return request, lacks("next-hop objects that ifkit can route by")
 	case hop.LinkIndex == 0:
 		return request, &explained{bsdkernel.EINVAL, "a route needs a gateway or a link"}
 	}
@@ -202,7 +206,10 @@ func (x routeWriter) request(hop *core.NextHop, routeFlags core.RouteFlags) (wir
 	}
 	request.Sets, request.Weight = request.Sets|wire.SetsWeight, max(hop.Weight, 1)
 	request.Flags = flags &^ (wire.FlagPinned | wire.FlagHost) // the netmask says whether it is a host's
-	return request, refuse(lacking{lackingFlags != 0, "route flag " + lackingFlags.String()}, lacking{hop.Realms != 0, "realms"})
+	return request, refuse(
+		lacking{lackingFlags != 0, "route flag " + lackingFlags.String()},
+		lacking{hop.Realms != 0, "realms"},
+		lacking{hop.Encapsulation != core.Encapsulation{}, "encapsulating routes"})
 }
 
 func (x routeWriter) gateway(hop *core.NextHop) wire.Sockaddr {
@@ -217,7 +224,7 @@ func (w *writer) deleteRoute(ctx context.Context, r *core.Route) error {
 	if err != nil {
 		return err
 	}
-	hops := nextHops(r)
+	hops := slices.Collect(r.Hops())
 	gateways := make([]wire.Sockaddr, len(hops))
 	for i := range hops {
 		if hops[i].Gateway.IsValid() {
@@ -249,11 +256,4 @@ func (x routeWriter) agrees(kind core.RouteType, hop *core.NextHop, found *wire.
 	return (kind == 0 || kind == wire.RouteType(found.Flags)) &&
 		(hop.LinkIndex == 0 || hop.LinkIndex == found.Index) &&
 		(!hop.Gateway.IsValid() || hop.Gateway.WithZone("") == gateway)
-}
-
-func nextHops(r *core.Route) []core.NextHop {
-	if len(r.Multipath) == 0 {
-		return []core.NextHop{r.NextHop}
-	}
-	return r.Multipath
 }

@@ -10,56 +10,87 @@ import (
 	"github.com/ifkit/ifkit/backend_freebsd/internal/wire"
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
+	"github.com/ifkit/ifkit/internal/setting"
 )
 
-const someDetails = core.WithDetails | core.WithBriefDetails
+const (
+	someDetails = core.WithDetails | core.WithBriefDetails
+	// dumpedParts are those that netlink gives for all links at once.
+	dumpedParts = core.WithAliases | core.WithParents
+)
 
 // detailReader reads the details of one listing's links, and remembers the
 // answers that hold for all of them.
 type detailReader struct {
 	backend *Backend
-	parts   core.LinkParts
+	filter  core.LinkFilter
 	ask     wire.Inquiry
 	names   *core.Names
+	// dumped is what netlink told, by index. It is read for the first link that needs it.
+	dumped map[int]*wire.LinkFacts
+	carp   carpReader
 
-	labelled, lacksCARP bool
-	defaultLink         core.Optional[int]
+	labelled    bool
+	defaultLink core.Optional[int]
 	// plainMedia holds the drivers that lack the extended media request.
 	plainMedia map[string]bool
+	// trunkMedia holds the media of the VLANs on a parent, which all give the parent's.
+	trunkMedia map[int]*core.LinkMedia
 	bridges    bridgeIndex
 }
 
 // linkCompleter returns what adds the filter's parts to each link of one
 // listing, or nil if there is nothing to add. ENXIO from it drops the link.
 func (b *Backend) linkCompleter(ctx context.Context, filter core.LinkFilter) func(*core.Link, *wire.Interface) error {
-	if filter.With&(core.WithStats|someDetails) == 0 {
+	if filter.With&(core.WithStats|someDetails|dumpedParts) == 0 {
 		return nil
 	}
 	var reader *detailReader
-	if filter.With&someDetails != 0 {
-		reader = b.newDetailReader(ctx, filter.With)
+	if filter.With&(someDetails|dumpedParts) != 0 {
+		reader = b.newDetailReader(ctx, filter)
 	}
 	return func(link *core.Link, raw *wire.Interface) error {
 		if filter.With&core.WithStats != 0 {
 			link.Stats = b.layout.Stats(raw.Data)
 		}
-		if reader == nil || filter.Up && link.Flags&core.LinkUp == 0 {
+		if reader == nil || !mayMatch(&filter, link, raw.Type) {
 			return nil
 		}
 		return reader.complete(ctx, link, raw)
 	}
 }
 
-func (b *Backend) newDetailReader(ctx context.Context, parts core.LinkParts) *detailReader {
-	r := &detailReader{backend: b, parts: parts, names: core.NewNames(b.NameSource()), plainMedia: map[string]bool{}}
-	r.labelled = parts&core.WithDetails != 0 && b.labelsInterfaces()
-	r.ask = wire.Inquiry{Layout: b.layout, Ioctl: b.ioctl, ZoneName: func(index int) string {
+// mayMatch is false if no detail could make the filter select the link.
+func mayMatch(filter *core.LinkFilter, link *core.Link, t wire.InterfaceType) bool {
+	switch {
+	case filter.Up && link.Flags&core.LinkUp == 0, filter.Kind != "" && link.Kind != "" && link.Kind != filter.Kind:
+		return false
+	case filter.MasterKind == "lagg":
+		return t.IsLagPort()
+	case filter.MasterKind != "" || filter.Master.Value != 0:
+		return t.IsLagPort() || mayBeBridged(link, t)
+	}
+	return true
+}
+
+func (b *Backend) newInquiry() wire.Inquiry {
+	release, err := b.release()
+	return wire.Inquiry{Layout: b.layout, Ioctl: b.ioctl, Release: int(release), Err: err}
+}
+
+func (b *Backend) newDetailReader(ctx context.Context, filter core.LinkFilter) *detailReader {
+	r := &detailReader{
+		backend: b, filter: filter, ask: b.newInquiry(), names: core.NewNames(b.NameSource()),
+		plainMedia: map[string]bool{}, trunkMedia: map[int]*core.LinkMedia{},
+	}
+	r.labelled = filter.With&core.WithDetails != 0 && b.labelsInterfaces()
+	r.ask.ZoneName = func(index int) string {
 		link, err := r.names.ByIndex(ctx, index)
 		if !errors.Is(err, fs.ErrNotExist) {
 			r.ask.Err = cmp.Or(r.ask.Err, err)
 		}
 		return cmp.Or(link.Name, strconv.Itoa(index))
-	}}
+	}
 	return r
 }
 
@@ -90,115 +121,77 @@ func (r *detailReader) read(ctx context.Context, link *core.Link, raw *wire.Inte
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	driver, err := r.driverOf(raw)
+	r.ask.Begin(link.Name)
+	parts := r.filter.With
+	if parts&(someDetails|core.WithAliases) == 0 && link.Kind != "vlan" && !raw.Type.IsLagPort() {
+		return nil // it has no parent
+	}
+	facts, err := r.factsOf(ctx, link)
 	if err != nil {
 		return err
 	}
-	traits := traitsOf(driver, raw.Type)
-	link.Details = &core.LinkDetails{Device: append(make(core.Settings, 0, 3), core.Setting{Name: "driver", Text: driver})}
-	if link.Kind == "" && traits&isHardware == 0 && driver != "lo" {
-		link.Kind = driver
+	if parts&(core.WithParents|core.WithDetails) != 0 {
+		err = r.readDumpedParent(ctx, link, facts)
 	}
-	if r.ask.Begin(link.Name); driver == "" {
-		r.ask.Unreadable("the driver's settings")
+	ethernet := false
+	if parts&(someDetails|core.WithAliases) != 0 {
+		ethernet = r.readAlias(link, raw.Type, facts)
 	}
-	r.readBrief(link, raw.Type, traits)
-	if r.parts&core.WithDetails != 0 {
-		r.readCommon(link.Details, raw.Type, driver, traits)
-		err = cmp.Or(r.readKind(ctx, link, driver), r.readMaster(ctx, link, raw.Type))
+	if err == nil && parts&someDetails != 0 {
+		err = r.readDetails(ctx, link, raw, facts, ethernet)
 	}
-	if r.parts&core.WithTransceiver != 0 && traits&isHardware != 0 {
-		r.ask.Transceiver()
-	}
-	link.Details.Omitted = r.ask.Omitted
 	return cmp.Or(r.ask.Err, err)
 }
 
-func (r *detailReader) readBrief(link *core.Link, t wire.InterfaceType, traits traits) {
-	ask, details := &r.ask, link.Details
-	link.Alias = ask.Description()
-	details.Capabilities, details.Enabled = ask.Capabilities()
-	if t == wire.Ethernet || t == wire.LagPort {
-		link.PermanentAddr = ask.Ethernet(&details.Device)
+// readAlias reads the permanent address too, and reports whether the link can have one.
+func (r *detailReader) readAlias(link *core.Link, t wire.InterfaceType, facts *wire.LinkFacts) (ethernet bool) {
+	ethernet = t == wire.Ethernet || t == wire.LagPort
+	if facts != nil {
+		link.Alias, link.PermanentAddr = facts.Alias, facts.PermanentAddr
+		return ethernet
 	}
-	if traits&hasTunnelEnds != 0 {
-		ask.TunnelEnds(&details.Kind)
+	link.Alias = r.ask.Description()
+	if ethernet {
+		link.PermanentAddr, ethernet = r.ask.PermanentAddr()
 	}
-	if traits&hasStatus != 0 {
-		details.Status = ask.Status()
-	}
-	if !ask.ND6(&details.Device) {
-		return
-	}
-	if !r.defaultLink.Valid {
-		r.defaultLink.Value, r.defaultLink.Valid = ask.DefaultLink()
-	}
-	if r.defaultLink.Value == link.Index {
-		details.Device = append(details.Device, core.Setting{Name: "nd6_default", Number: 1})
-	}
+	return ethernet
 }
 
-func (r *detailReader) readCommon(details *core.LinkDetails, t wire.InterfaceType, driver string, traits traits) {
-	ask := &r.ask
-	ask.FIB(&details.Device)
-	details.Groups = ask.Groups()
-	if traits&hasTunnelFIB != 0 {
-		ask.TunnelFIB(&details.Kind)
+func (r *detailReader) readDetails(ctx context.Context, link *core.Link, raw *wire.Interface, facts *wire.LinkFacts, ethernet bool) error {
+	original, err := r.backend.originalName(raw.Index)
+	if err != nil {
+		return err
 	}
-	if traits&hasMedia != 0 {
-		details.Media = r.readMedia(driver, traits)
+	driver := driverOf(original, raw.Type)
+	traits := traitsOf(driver, raw.Type)
+	details := &core.LinkDetails{Device: append(make(core.Settings, 0, 4), core.Setting{Name: setting.BSDDriver.Name, Text: driver})}
+	link.Details = details
+	if link.Kind == "" && traits&isHardware == 0 && driver != "lo" {
+		link.Kind = driver
 	}
-	if !r.lacksCARP && (t == wire.Ethernet || t == wire.VLAN || t == wire.Bridge) {
-		details.VirtualHosts = ask.VirtualHosts()
-		r.lacksCARP = ask.Refusal == bsdkernel.EPROTONOSUPPORT
+	if driver == "" {
+		r.ask.Unreadable("the driver's settings")
 	}
-	if r.labelled {
-		ask.Omit("MAC label")
+	if facts != nil && facts.Supported.Valid {
+		details.Capabilities, details.Enabled = facts.Supported.Value, facts.Enabled
+	} else {
+		details.Capabilities, details.Enabled = r.ask.Capabilities()
 	}
-}
-
-func (r *detailReader) readMedia(driver string, traits traits) *core.LinkMedia {
-	extended := !r.plainMedia[driver]
-	media := r.ask.Media(extended)
-	if extended && r.ask.Refusal != 0 {
-		media = r.ask.Media(false)
-		r.plainMedia[driver] = media != nil && traits&isHardware == 0
+	if ethernet {
+		r.ask.PCP(&details.Device)
 	}
-	if media != nil && media.Carrier == core.Some(false) && traits&isHardware != 0 {
-		media.DownReason = r.ask.DownReason()
+	r.readBrief(link, traits)
+	if r.filter.With&core.WithDetails != 0 {
+		r.readCommon(link, driver, traits)
+		err = cmp.Or(r.readVirtualHosts(ctx, link, raw.Type), r.readKind(ctx, link, driver, facts), r.readMaster(ctx, link, raw.Type))
 	}
-	return media
-}
-
-func (r *detailReader) readKind(ctx context.Context, link *core.Link, driver string) (err error) {
-	ask, details := &r.ask, link.Details
-	switch driver {
-	case "vlan":
-		// A VLAN in a jail names a parent that has no index there.
-		var parent int
-		details.Kind, link.ParentName = ask.VLAN()
-		if parent, err = r.indexOf(ctx, link.ParentName); parent != 0 {
-			link.Parent = core.Some(parent)
-		}
-	case "bridge":
-		details.Kind, details.Members = ask.Bridge(), ask.BridgeMembers()
-	case "lagg":
-		details.Kind, details.Members = ask.Lagg()
-	case "gif":
-		ask.GIF(&details.Kind)
-	case "gre":
-		ask.GRE(&details.Kind)
-	case "ipsec":
-		ask.IPsec(&details.Kind)
-	case "stf":
-		ask.SixToFour(&details.Kind)
-	case "vxlan":
-		ask.VXLAN(&details.Kind)
-	case "pfsync":
-		ask.PFSync(&details.Kind)
-	case "wlan":
-		ask.Omit("wireless settings")
+	if r.filter.With&core.WithTransceiver != 0 && traits&isHardware != 0 {
+		r.ask.Transceiver()
 	}
+	if original != "" {
+		details.Device = append(details.Device, core.Setting{Name: setting.BSDOriginalName.Name, Text: original})
+	}
+	details.Omitted = r.ask.Omitted
 	return err
 }
 
@@ -209,30 +202,4 @@ func (r *detailReader) indexOf(ctx context.Context, name string) (int, error) {
 		return 0, nil
 	}
 	return link.Index, err
-}
-
-// addressCompleter is linkCompleter for addresses. EADDRNOTAVAIL drops one too.
-func (b *Backend) addressCompleter(ctx context.Context, filter core.AddressFilter) func(*core.Address, *wire.InterfaceAddress) error {
-	if filter.With&(core.WithStats|someDetails) == 0 {
-		return nil
-	}
-	ask := wire.Inquiry{Layout: b.layout, Ioctl: b.ioctl}
-	return func(a *core.Address, raw *wire.InterfaceAddress) error {
-		a.Netmask = wire.MaskWithGaps(raw, a.Prefix.Addr())
-		if filter.With&core.WithStats != 0 {
-			a.Stats = b.layout.Stats(raw.Data)
-		}
-		if filter.With&someDetails == 0 || !a.Prefix.Addr().Is6() {
-			return nil
-		}
-		ask.Begin(a.LinkName)
-		if ask.AddressFlags(a); ask.Refusal == 0 && filter.With&core.WithDetails != 0 {
-			ask.Lifetimes(a, b.kernel.Clock().Uptime)
-		}
-		// After ENXIO the link may only have a new name, so the address stays.
-		if ask.Refusal != 0 && ask.Refusal != bsdkernel.ENXIO {
-			return ask.Refusal
-		}
-		return cmp.Or(ask.Err, ctx.Err())
-	}
 }

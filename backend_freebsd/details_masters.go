@@ -18,28 +18,36 @@ type bridgePort struct {
 
 func (r *detailReader) readMaster(ctx context.Context, link *core.Link, t wire.InterfaceType) (err error) {
 	switch {
-	case t == wire.LagPort || t == wire.InfiniBandLag:
+	case t.IsLagPort():
 		name := r.ask.LaggOf()
-		if link.Master, err = r.indexOf(ctx, name); link.Master != 0 {
+		link.Master, err = r.indexOf(ctx, name)
+		if link.Master != 0 {
 			link.MasterName, link.MasterKind = name, "lagg"
 		}
-	// A bridge makes its ports promiscuous, if they can be.
-	case link.Flags&core.LinkPromiscuous != 0 || t == wire.GIF:
+	case mayBeBridged(link, t):
 		if r.bridges == nil {
-			r.bridges, err = r.indexBridges(ctx)
+			r.bridges, err = r.backend.indexBridges(ctx)
 		}
 		if port, found := r.bridges[link.Name]; found {
 			link.Master, link.MasterName, link.MasterKind = port.bridge.Index, port.bridge.Name, port.bridge.Kind
 			link.Details.Port = port.settings
+			if r.filter.With&core.WithBridgeVLANs != 0 {
+				link.Details.VLANs = wire.PortVLANs(port.settings)
+			}
 		}
 	}
 	return err
 }
 
-func (r *detailReader) indexBridges(ctx context.Context) (bridgeIndex, error) {
+// mayBeBridged knows that a bridge makes its ports promiscuous, if they can be.
+func mayBeBridged(link *core.Link, t wire.InterfaceType) bool {
+	return link.Flags&core.LinkPromiscuous != 0 || t == wire.GIF
+}
+
+func (b *Backend) indexBridges(ctx context.Context) (bridgeIndex, error) {
 	index := bridgeIndex{}
-	ask := wire.Inquiry{Layout: r.backend.layout, Ioctl: r.backend.ioctl}
-	for link, err := range r.backend.allRefs(ctx) {
+	ask := b.newInquiry()
+	for link, err := range b.allRefs(ctx) {
 		if err != nil {
 			return nil, err
 		}

@@ -5,11 +5,13 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"net/netip"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
@@ -72,7 +74,7 @@ func TestDetailsTieLinksTogether(t *testing.T) {
 		if err = errors.Join(err, json.Unmarshal(stored, &back)); err != nil {
 			t.Fatal(err)
 		}
-		if diff := cmp.Diff(links, back); diff != "" {
+		if diff := cmp.Diff(links, back, cmpopts.EquateComparable(netip.Addr{})); diff != "" {
 			t.Errorf("%s changed in JSON:\n%s", recording, diff)
 		}
 		if bytes.Contains(stored, []byte("secret")) {
@@ -86,7 +88,7 @@ func TestALinkIsAskedOnlyWhatIsNeeded(t *testing.T) {
 	for parts, want := range map[core.LinkParts]map[string]int{
 		core.WithStats:        {},
 		core.WithBriefDetails: {"vlan901": 3, "lo900": 3, "edsc900": 5},
-		core.WithDetails:      {"vlan901": 9, "lo900": 5, "edsc900": 8},
+		core.WithDetails:      {"vlan901": 8, "lo900": 5, "edsc900": 7},
 	} {
 		asked := map[string]int{}
 		linksByName(t, ioctlHook{kernel, func(call bsdkernel.Ioctl, _ uint8, name string) error {
@@ -121,7 +123,7 @@ func TestALinkThatChangesUnderItsIoctls(t *testing.T) {
 	filter := core.LinkFilter{With: core.WithDetails}
 	all := linksByName(t, kernel, filter)
 	const victim, newName = "vlan901", "renamed"
-	for answered := range 9 {
+	for answered := range 8 {
 		list := func(change func([]byte) []byte) map[string]core.Link {
 			left := answered
 			return linksByName(t, ioctlHook{withLinkChanged{kernel, all[victim].Index, change}, func(call bsdkernel.Ioctl, _ uint8, name string) error {

@@ -24,14 +24,16 @@ type heard struct {
 	err     error
 }
 
-// subscription merges a routing socket for each FIB.
+// subscription merges a routing socket for each FIB, and netlink where the kernel has it.
 type subscription struct {
 	objects core.Objects
 	queue   chan heard
 	ready   chan struct{}
 	closed  <-chan struct{}
 	stop    context.CancelFunc
-	sockets []bsdkernel.RouteSocket
+	sockets []bsdkernel.Socket
+	// netlink is nil on a kernel that has none.
+	netlink *netlinkEvents
 	readers sync.WaitGroup
 }
 
@@ -44,6 +46,15 @@ func (b *Backend) Subscribe(_ context.Context, objects core.Objects, _ core.Link
 	}
 	ctx, stop := context.WithCancel(context.Background())
 	s := &subscription{objects: objects | core.LinkObjects, queue: make(chan heard, 256), ready: make(chan struct{}, 1), closed: ctx.Done(), stop: stop}
+	s.netlink, err = b.listenToNetlink(objects)
+	if err != nil {
+		stop()
+		return nil, failure(op, err)
+	}
+	if s.netlink != nil {
+		s.sockets = append(s.sockets, s.netlink.sockets()...)
+		s.readers.Go(func() { s.netlink.listen(ctx, s) })
+	}
 	for fib := range min(fibs, maxHeardFIBs) {
 		var socket bsdkernel.RouteSocket
 		err := uninterrupted(func() (err error) {
@@ -62,38 +73,58 @@ func (b *Backend) Subscribe(_ context.Context, objects core.Objects, _ core.Link
 func (s *subscription) listen(ctx context.Context, b *Backend, socket bsdkernel.RouteSocket, fib uint32) {
 	buf := make([]byte, 2*longestMessage)
 	for ctx.Err() == nil {
-		var h heard
-		switch n, err := socket.Read(ctx, buf); err {
-		case nil:
-			if h.notices, err = b.layout.Notices(buf[:n], fib, b.kernel.Clock()); err != nil {
-				h.err = errors.Join(backend.ErrOverflow, err)
-			}
-		case bsdkernel.EINTR:
-		case bsdkernel.ENOBUFS:
-			h.err = backend.ErrOverflow
-		default:
-			h.err = failure("receive changes", err)
+		n, err := socket.Read(ctx, buf)
+		h := heard{err: receiveError(err)}
+		if err == nil && (s.netlink == nil || !s.netlink.covers(buf[:n], fib)) {
+			h = understood(b.layout.Notices(buf[:n], fib, b.kernel.Clock()))
 		}
-		if h.notices = slices.DeleteFunc(h.notices, s.unwanted); h.err == nil && len(h.notices) == 0 {
-			continue
-		}
-		select {
-		case s.queue <- h:
-		case <-ctx.Done():
-		}
-		select {
-		case s.ready <- struct{}{}:
-		default:
-		}
-		if h.err != nil && !errors.Is(h.err, backend.ErrOverflow) {
+		if !s.deliver(ctx, h) {
 			return
 		}
 	}
 }
 
+func receiveError(err error) error {
+	switch err {
+	case bsdkernel.EINTR:
+		return nil
+	case bsdkernel.ENOBUFS:
+		return backend.ErrOverflow
+	}
+	return failure("receive changes", err)
+}
+
+// understood counts a message that could not be decoded as lost.
+func understood(notices []backend.Notice, err error) heard {
+	if err != nil {
+		return heard{err: errors.Join(backend.ErrOverflow, err)}
+	}
+	return heard{notices: notices}
+}
+
+// deliver queues what was heard, and reports whether to go on listening.
+func (s *subscription) deliver(ctx context.Context, h heard) bool {
+	h.notices = slices.DeleteFunc(h.notices, s.unwanted)
+	if h.err == nil && len(h.notices) == 0 {
+		return true
+	}
+	select {
+	case s.queue <- h:
+	case <-ctx.Done():
+	}
+	select {
+	case s.ready <- struct{}{}:
+	default:
+	}
+	return h.err == nil || errors.Is(h.err, backend.ErrOverflow)
+}
+
 func (s *subscription) unwanted(n backend.Notice) bool {
-	if n.Route != nil {
+	switch {
+	case n.Route != nil:
 		return s.objects&core.RouteObjects == 0
+	case n.Neighbor != nil:
+		return s.objects&core.NeighborObjects == 0
 	}
 	return s.objects&n.Objects == 0
 }

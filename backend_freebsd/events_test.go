@@ -36,6 +36,10 @@ func (announcer) SysctlByName(_ string, into []byte) (int, error) {
 	return binary.Encode(into, binary.LittleEndian, uint32(2))
 }
 
+func (announcer) OpenNetlink(int, ...int) (bsdkernel.Socket, error) {
+	return nil, bsdkernel.EAFNOSUPPORT
+}
+
 func (a announcer) OpenRouteSocket(options bsdkernel.RouteSocketOptions) (bsdkernel.RouteSocket, error) {
 	if options.FIB == 0 {
 		return &announcerSocket{}, nil

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ifkit/ifkit/backend_freebsd/internal/wire"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/blocks"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
 )
 
@@ -97,18 +98,23 @@ func (b *Backend) listLinks(ctx context.Context, filter core.LinkFilter, yield f
 	query := interfaceQuery{index: filter.Index, family: bsdkernel.AFLink}
 	if filter.Name != "" && filter.Index == 0 {
 		var err error
-		if query.index, err = b.indexOf(filter.Name); errors.Is(err, fs.ErrNotExist) {
+		query.index, err = b.indexOf(filter.Name)
+		if errors.Is(err, fs.ErrNotExist) {
 			return nil
 		} else if err != nil {
 			return err
 		}
+		filter.Index = query.index
 	}
 	filter.With |= partsToMatch(&filter)
 	complete := b.linkCompleter(ctx, filter)
-	var text wire.Strings
+	var text blocks.Strings
 	var link core.Link
 	return b.eachInterface(ctx, query, func(raw *wire.Interface) error {
 		link = b.layout.Link(raw, &text)
+		if link.Flags&core.LinkStayAllMulticast != 0 && !b.isSince(bsdkernel.Release14_2) {
+			link.Flags &^= core.LinkStayAllMulticast
+		}
 		if complete != nil {
 			if err := complete(&link, raw); errors.Is(err, bsdkernel.ENXIO) {
 				return nil // it has vanished
@@ -142,14 +148,15 @@ func (b *Backend) Addresses(ctx context.Context, filter core.AddressFilter) iter
 		// Only the extended dump has an address's counters and CARP group.
 		query := interfaceQuery{filter.LinkIndex, kernelFamily(filter.Family), filter.With != 0}
 		complete := b.addressCompleter(ctx, filter)
-		var text wire.Strings
+		var text blocks.Strings
 		var link core.Link
 		var address core.Address
 		endWith(yield, "list addresses", b.eachInterface(ctx, query, func(raw *wire.Interface) error {
 			link = b.layout.Link(raw, &text)
 			return nil
 		}, func(raw *wire.InterfaceAddress) (err error) {
-			if address, err = b.layout.Address(raw, link.Flags); err != nil || !address.Prefix.IsValid() {
+			address, err = b.layout.Address(raw, link.Flags)
+			if err != nil || !address.Prefix.IsValid() {
 				return err
 			}
 			address.LinkName = link.Name
@@ -166,4 +173,18 @@ func (b *Backend) Addresses(ctx context.Context, filter core.AddressFilter) iter
 			return nil
 		}))
 	}
+}
+
+// GroupMembers returns the links of an interface group, in the order in which they joined it.
+func (b *Backend) GroupMembers(_ context.Context, group string) ([]string, error) {
+	if checkName(group) != nil {
+		return nil, nil
+	}
+	ask := b.newInquiry()
+	ask.Begin(group)
+	members, read := ask.GroupMembers()
+	if ask.Err == nil && !read && ask.Refusal != bsdkernel.ENOENT {
+		ask.Err = ask.Refusal
+	}
+	return members, failure("list the interface group "+group, ask.Err)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/ifkit/ifkit/backend_freebsd/internal/wire"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/blocks"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
 )
 
@@ -19,7 +20,7 @@ func (b *Backend) NameSource() core.NameSource {
 
 func (b *Backend) allRefs(ctx context.Context) iter.Seq2[core.LinkRef, error] {
 	return func(yield func(core.LinkRef, error) bool) {
-		var text wire.Strings
+		var text blocks.Strings
 		endWith(yield, "list links", b.eachInterface(ctx, interfaceQuery{family: bsdkernel.AFLink}, func(link *wire.Interface) error {
 			if !yield(link.Ref(&text), nil) {
 				return errStopped
@@ -33,7 +34,7 @@ func (b *Backend) allRefs(ctx context.Context) iter.Seq2[core.LinkRef, error] {
 func (b *Backend) linkAt(ctx context.Context, index int) (link core.Link, err error) {
 	if index != 0 {
 		err = b.eachInterface(ctx, interfaceQuery{index: index, family: bsdkernel.AFLink}, func(raw *wire.Interface) error {
-			link = b.layout.Link(raw, new(wire.Strings))
+			link = b.layout.Link(raw, new(blocks.Strings))
 			return nil
 		}, nil)
 	}

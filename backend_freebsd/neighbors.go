@@ -8,6 +8,7 @@ import (
 
 	"github.com/ifkit/ifkit/backend_freebsd/internal/wire"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/blocks"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
 )
 
@@ -40,6 +41,9 @@ func (b *Backend) Neighbors(ctx context.Context, filter core.NeighborFilter) ite
 }
 
 func (b *Backend) listNeighbors(ctx context.Context, filter *core.NeighborFilter, yield func(core.Neighbor, error) bool) error {
+	if filter.LinkIndex != 0 && b.hasNetlink() {
+		return b.listLinkNeighbors(ctx, filter, yield)
+	}
 	dump, err := b.dumpNeighbors(ctx, filter)
 	if err != nil {
 		return err
@@ -110,7 +114,7 @@ func (b *Backend) dumpNeighbors(ctx context.Context, filter *core.NeighborFilter
 	if err != nil {
 		return nil, err
 	}
-	var text wire.Strings
+	var text blocks.Strings
 	for _, index := range indexes {
 		err := b.eachInterface(ctx, interfaceQuery{index: index, family: bsdkernel.AFLink}, func(raw *wire.Interface) error {
 			if raw.Index >= len(dump.names) {
@@ -159,7 +163,7 @@ func (b *Backend) linksToName(ctx context.Context, dump *neighborDump, filter *c
 }
 
 func (b *Backend) eachNeighbor(ctx context.Context, dump *neighborDump, filter *core.NeighborFilter, visit func(*core.Neighbor) error) error {
-	var text wire.Strings
+	var text blocks.Strings
 	var message wire.RouteMessage
 	var neighbor core.Neighbor
 	for _, table := range dump.tables {

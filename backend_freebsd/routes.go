@@ -2,12 +2,15 @@ package freebsd
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"net/netip"
 
 	"github.com/ifkit/ifkit/backend_freebsd/internal/wire"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/blocks"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
+	"github.com/ifkit/ifkit/internal/setting"
 )
 
 // Routes implements backend.Backend. A route's message names its link.
@@ -36,11 +39,24 @@ func (b *Backend) listRoutes(ctx context.Context, family core.Family, fib uint32
 	}
 	var (
 		now        = b.kernel.Clock()
-		text       wire.Strings
+		text       blocks.Strings
 		message    wire.RouteMessage
 		held, next core.Route // a route is held until it is known to have no more next hops
 		heldZone   int
+		groups     = hopGroups{backend: b, fib: fib}
 	)
+	release := func() error {
+		if !held.Destination.IsValid() {
+			return nil
+		}
+		if err := groups.number(ctx, &held); err != nil {
+			return err
+		}
+		if !yield(held, nil) {
+			return errStopped
+		}
+		return nil
+	}
 	err = b.eachMessage(ctx, data, func(m wire.Message) error {
 		if m.Type() != wire.TypeGet {
 			return nil
@@ -54,18 +70,50 @@ func (b *Backend) listRoutes(ctx context.Context, family core.Family, fib uint32
 			return err
 		case next.Destination == held.Destination && zone == heldZone && next.Omitted == "" && held.Omitted == "":
 			wire.AddNextHop(&held, &next)
-		case held.Destination.IsValid() && !yield(held, nil):
-			return errStopped
 		default:
+			err = release()
 			held, heldZone = next, zone
 			held.Table = fib
 		}
-		return nil
+		return err
 	})
-	if err == nil && held.Destination.IsValid() && !yield(held, nil) {
-		return errStopped
+	if err != nil {
+		return err
 	}
-	return err
+	return release()
+}
+
+// hopGroups finds the kernel's numbers for sets of next hops, which no route's
+// message holds. Only the netlink-based netstat shows them.
+type hopGroups struct {
+	backend *Backend
+	fib     uint32
+	// numbers holds those of one family, by wire.Layout.HopGroupKey.
+	family  core.Family
+	numbers map[string]uint32
+}
+
+func (g *hopGroups) number(ctx context.Context, route *core.Route) error {
+	b := g.backend
+	if len(route.Multipath) == 0 || !b.isSince(bsdkernel.Release14) {
+		return nil
+	}
+	if family := core.FamilyOf(route.Destination.Addr()); family != g.family {
+		g.family, g.numbers = family, map[string]uint32{}
+		data, err := b.dumpMeasured(ctx, append(bsdkernel.RouteMIB(kernelFamily(family), bsdkernel.OpHopGroups, 0), int32(g.fib)))
+		err = errors.Join(err, b.eachMessage(ctx, data, func(m wire.Message) error {
+			number, key, err := b.layout.HopGroup(m)
+			g.numbers[key] = number
+			return err
+		}))
+		if err != nil {
+			return err
+		}
+	}
+	if number, found := g.numbers[b.layout.HopGroupKey(route.Multipath)]; found {
+		route.Settings = append(route.Settings, core.Setting{Name: setting.RouteHopGroup.Name, Number: uint64(number)})
+	}
+	return nil
 }
 
 // RouteTo implements backend.Backend. Of several next hops the kernel tells
@@ -92,7 +140,7 @@ func (b *Backend) routeTo(ctx context.Context, query core.RouteQuery) (route cor
 	if err != nil {
 		return route, err
 	}
-	if _, err = b.layout.Route(reply, b.kernel.Clock(), new(wire.Strings), &route); err != nil {
+	if _, err = b.layout.Route(reply, b.kernel.Clock(), new(blocks.Strings), &route); err != nil {
 		return route, err
 	}
 	if !route.Destination.IsValid() {
@@ -103,5 +151,21 @@ func (b *Backend) routeTo(ctx context.Context, query core.RouteQuery) (route cor
 		route.Destination = netip.PrefixFrom(query.Destination, query.Destination.BitLen())
 		route.PreferredSource, _, err = b.layout.IP(reply.Sockaddrs[wire.SlotAddress])
 	}
+	return route, err
+}
+
+// exactRoute asks for one entry of a FIB. Of several next hops it has the first.
+func (b *Backend) exactRoute(ctx context.Context, fib uint32, destination netip.Prefix) (route core.Route, err error) {
+	socket := b.newExchange(core.Some(fib))
+	defer socket.close()
+	var request wire.RouteMessage
+	request.Sockaddrs[wire.SlotDestination] = b.layout.IPSockaddr(destination.Addr(), 0)
+	request.Sockaddrs[wire.SlotNetmask] = b.layout.MaskSockaddr(destination)
+	request.Sockaddrs[wire.SlotInterface] = b.layout.LinkSockaddr(wire.LinkAddr{}) // asks for the link and the source
+	reply, err := socket.get(ctx, &request)
+	if err == nil {
+		_, err = b.layout.Route(reply, b.kernel.Clock(), new(blocks.Strings), &route)
+	}
+	route.Table = fib
 	return route, err
 }

@@ -56,6 +56,12 @@ func (b *Backend) sysctlNumber(name string) (uint32, error) {
 	return b.layout.Uint32(value[:]), nil
 }
 
+// isSince reports whether the kernel is known to be of that release or a later one.
+func (b *Backend) isSince(release uint32) bool {
+	running, _ := b.release() // what depends on it for its results reports the error
+	return running >= release
+}
+
 func (b *Backend) ioctl(call bsdkernel.Ioctl) error {
 	return uninterrupted(func() error { return b.kernel.Ioctl(call) })
 }

@@ -13,6 +13,7 @@ var linkCapabilitiesWords = words[LinkCapabilities]{
 	{1 << 20, "netmap"}, {1 << 21, "rxcsum_ipv6"}, {1 << 22, "txcsum_ipv6"}, {1 << 23, "hwstats"},
 	{1 << 24, "txrtlmt"}, {1 << 25, "hwrxtstmp"}, {1 << 26, "mextpg"}, {1 << 27, "txtls4"},
 	{1 << 28, "txtls6"}, {1 << 29, "vxlan_hwcsum"}, {1 << 30, "vxlan_hwtso"}, {1 << 31, "txtls_rtlmt"},
+	{1 << 32, "rxtls4"}, {1 << 33, "rxtls6"}, {1 << 34, "ipsec"},
 }
 
 func (c LinkCapabilities) String() string { return linkCapabilitiesWords.joinBits(c) }

@@ -85,24 +85,43 @@ func readTables(kernel bsdkernel.Kernel) (recording *bsdreplay.Recording, clockO
 	}
 	const everything = ^core.LinkParts(0)
 	ctx := context.Background()
+	var indexes []int
 	for link, linkErr := range host.Links(ctx, core.LinkFilter{With: everything}) {
 		// A listing of all links asks some questions only once.
-		err = errors.Join(err, linkErr, drain(host.Links(ctx, core.LinkFilter{Index: link.Index, With: everything})))
+		err = errors.Join(err, linkErr,
+			drain(host.Links(ctx, core.LinkFilter{Index: link.Index, With: everything})),
+			drain(host.Addresses(ctx, core.AddressFilter{LinkIndex: link.Index, With: everything})))
+		if link.Details == nil {
+			continue
+		}
+		for _, group := range append(link.Details.Groups, "all") {
+			_, groupErr := host.GroupMembers(ctx, group)
+			err = errors.Join(err, groupErr)
+		}
+		indexes = append(indexes, link.Index)
 	}
 	err = errors.Join(err,
+		drain(host.ForwardingEntries(ctx, core.ForwardingFilter{})),
+		drain(host.Stacks(ctx)),
 		drain(host.Addresses(ctx, core.AddressFilter{})),
 		drain(host.Addresses(ctx, core.AddressFilter{With: everything})),
 		drain(host.Routes(ctx, core.RouteFilter{})))
 	for try := 0; try < attempts && err == nil; try++ {
 		before := kernel.Clock()
-		if _, err = host.NeighborTables(ctx); kernel.Clock() == before {
+		_, err = host.NeighborTables(ctx)
+		for _, index := range indexes {
+			for _, family := range [...]core.Family{core.AnyFamily, core.IPv4, core.IPv6} {
+				err = errors.Join(err, drain(host.Neighbors(ctx, core.NeighborFilter{LinkIndex: index, Family: family})))
+			}
+		}
+		if kernel.Clock() == before {
 			return recording, before.Unix - before.Uptime, err
 		}
 	}
 	return nil, 0, errors.Join(err, errors.New("could not read the tables"))
 }
 
-func drain[Row core.Link | core.Address | core.Route](rows iter.Seq2[Row, error]) error {
+func drain[Row core.Row](rows iter.Seq2[Row, error]) error {
 	for _, err := range rows {
 		if err != nil {
 			return err
@@ -115,7 +134,8 @@ func drain[Row core.Link | core.Address | core.Route](rows iter.Seq2[Row, error]
 // One that always takes longer is kept, since it may print no time.
 func runInOneSecond(kernel bsdkernel.Kernel, argv []string) (command bsdreplay.Command, err error) {
 	for range attempts {
-		if command, err = runTool(kernel, argv); err != nil || kernel.Clock() == (bsdkernel.Clock{Uptime: command.Uptime, Unix: command.Unix}) {
+		command, err = runTool(kernel, argv)
+		if err != nil || kernel.Clock() == (bsdkernel.Clock{Uptime: command.Uptime, Unix: command.Unix}) {
 			break
 		}
 	}
@@ -154,7 +174,8 @@ func runListening(kernel bsdkernel.Kernel, argv []string) (bsdreplay.Command, er
 		const silence = 100 * time.Millisecond
 		ctx, cancel := context.WithTimeout(context.Background(), silence)
 		var n int
-		if n, err = socket.Read(ctx, buffer); err == nil {
+		n, err = socket.Read(ctx, buffer)
+		if err == nil {
 			command.Messages = append(command.Messages, bytes.Clone(buffer[:n]))
 		}
 		cancel()

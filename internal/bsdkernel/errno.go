@@ -34,6 +34,7 @@ const (
 	ENFILE          Errno = 23
 	EMFILE          Errno = 24
 	ENOTTY          Errno = 25
+	EFBIG           Errno = 27
 	ENOSPC          Errno = 28
 	ERANGE          Errno = 34
 	EAGAIN          Errno = 35
@@ -84,6 +85,7 @@ var errnoMeanings = [...]errnoMeaning{
 	ENFILE:          {"too many open files in system", syscall.ENFILE},
 	EMFILE:          {"too many open files", syscall.EMFILE},
 	ENOTTY:          {"inappropriate ioctl for device", syscall.ENOTTY},
+	EFBIG:           {"file too large", syscall.EFBIG},
 	ENOSPC:          {"no space left on device", syscall.ENOSPC},
 	ERANGE:          {"result too large", syscall.ERANGE},
 	EAGAIN:          {"resource temporarily unavailable", syscall.EAGAIN},

@@ -16,8 +16,12 @@ type Kernel interface {
 	// buffer it returns the length that is needed.
 	Sysctl(mib []int32, into []byte) (int, error)
 	SysctlByName(name string, into []byte) (int, error)
+	// SetSysctl writes a variable.
+	SetSysctl(name string, value []byte) error
 	Ioctl(call Ioctl) error
 	OpenRouteSocket(options RouteSocketOptions) (RouteSocket, error)
+	// OpenNetlink opens a socket that hears the groups. A kernel without netlink refuses.
+	OpenNetlink(protocol int, groups ...int) (Socket, error)
 	Clock() Clock
 	Close() error
 }
@@ -70,15 +74,35 @@ type RouteSocketOptions struct {
 // RouteSocket is a routing socket. It hears the requests of every process, as
 // the kernel answered them, and the kernel's own announcements.
 type RouteSocket interface {
-	// Write sends one request, and returns the kernel's verdict on it.
-	Write(message []byte) error
-	// Read returns one message. It waits until the context ends, but returns a
-	// message that is already queued even then. ENOBUFS says that some were lost.
-	Read(ctx context.Context, into []byte) (int, error)
+	Socket
 	// PID is what the kernel writes into this socket's requests.
 	PID() int32
+}
+
+// Socket carries messages to and from the kernel.
+type Socket interface {
+	// Write sends one request. A routing socket returns the kernel's verdict on it.
+	Write(message []byte) error
+	// Read returns one datagram. It waits until the context ends, but returns one
+	// that is already queued even then. ENOBUFS says that some were lost.
+	Read(ctx context.Context, into []byte) (int, error)
 	Close() error
 }
+
+// The netlink protocols.
+const (
+	NetlinkRoute   = 0  // NETLINK_ROUTE
+	NetlinkGeneric = 16 // NETLINK_GENERIC
+)
+
+// The values of kern.osreldate from which a kernel acts differently.
+const (
+	// Release14 is 14.0-RELEASE, whose kernel and tools use netlink.
+	Release14 = 1400097
+	// Release14_2 has IFF_PALLMULTI. In 13 that bit is IFF_NOGROUP.
+	Release14_2 = 1402000
+	Release15   = 1500000
+)
 
 // FreeBSD's address families.
 const (
@@ -94,6 +118,7 @@ const (
 	OpFlags              = 2 // NET_RT_FLAGS
 	OpInterfaces         = 3 // NET_RT_IFLIST
 	OpInterfacesExtended = 5 // NET_RT_IFLISTL
+	OpHopGroups          = 7 // NET_RT_NHGRP
 )
 
 // RouteMIB returns the MIB of a request to the routing sysctl.

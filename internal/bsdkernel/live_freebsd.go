@@ -61,13 +61,22 @@ func (*live) Clock() Clock {
 func (*live) Sysctl(mib []int32, into []byte) (int, error) { return sysctl(mib, into, nil) }
 
 func (*live) SysctlByName(name string, into []byte) (int, error) {
+	return sysctlByName(name, into, nil)
+}
+
+func (*live) SetSysctl(name string, value []byte) error {
+	_, err := sysctlByName(name, nil, value)
+	return err
+}
+
+func sysctlByName(name string, into, value []byte) (int, error) {
 	var mib [unix.CTL_MAXNAME + 2]int32
 	nameToMIB := []int32{0, 3}
 	n, err := sysctl(nameToMIB, unsafe.Slice((*byte)(unsafe.Pointer(&mib)), 4*unix.CTL_MAXNAME), []byte(name))
 	if err != nil {
 		return 0, err
 	}
-	return sysctl(mib[:n/4], into, nil)
+	return sysctl(mib[:n/4], into, value)
 }
 
 func sysctl(mib []int32, into, value []byte) (int, error) {

@@ -17,14 +17,34 @@ type liveSocket struct {
 }
 
 func (*live) OpenRouteSocket(options RouteSocketOptions) (RouteSocket, error) {
-	fd, err := unix.Socket(unix.AF_ROUTE, unix.SOCK_RAW|unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK, 0)
+	return openSocket(unix.AF_ROUTE, 0, func(fd int) error { return configure(fd, options) })
+}
+
+func (*live) OpenNetlink(protocol int, groups ...int) (Socket, error) {
+	const (
+		afNetlink     = 38  // AF_NETLINK
+		level         = 270 // SOL_NETLINK
+		addMembership = 1   // NETLINK_ADD_MEMBERSHIP
+	)
+	return openSocket(afNetlink, protocol, func(fd int) error {
+		for _, group := range groups {
+			if err := unix.SetsockoptInt(fd, level, addMembership, group); err != nil {
+				return err
+			}
+		}
+		return configure(fd, RouteSocketOptions{BufferSize: 1 << 20})
+	})
+}
+
+func openSocket(family, protocol int, setUp func(fd int) error) (RouteSocket, error) {
+	fd, err := unix.Socket(family, unix.SOCK_RAW|unix.SOCK_CLOEXEC|unix.SOCK_NONBLOCK, protocol)
 	if err != nil {
 		return nil, asErrno(err)
 	}
-	file := os.NewFile(uintptr(fd), "routing socket")
+	file := os.NewFile(uintptr(fd), "kernel socket")
 	conn, err := file.SyscallConn()
 	if err == nil {
-		err = configure(fd, options)
+		err = setUp(fd)
 	}
 	if err != nil {
 		return nil, errors.Join(asErrno(err), file.Close())

@@ -75,3 +75,15 @@ func ScopeOf(addr netip.Addr) core.Scope {
 	}
 	return core.ScopeGlobal
 }
+
+// MaskWithGaps returns the netmask of an IPv4 address, if no prefix length says
+// the same.
+func MaskWithGaps(a *InterfaceAddress, addr netip.Addr) netip.Addr {
+	field := a.Sockaddrs[SlotNetmask]
+	if _, contiguous := prefixLength(field, addr); contiguous || !addr.Is4() {
+		return netip.Addr{}
+	}
+	var mask [4]byte
+	copy(mask[:], field[inetAt:])
+	return netip.AddrFrom4(mask)
+}

@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/blocks"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
+	"github.com/ifkit/ifkit/internal/setting"
 )
 
 // Inquiry asks one interface after another for what no dump holds. An interface
@@ -15,6 +17,8 @@ import (
 type Inquiry struct {
 	Layout
 	Ioctl func(bsdkernel.Ioctl) error
+	// Release is kern.osreldate.
+	Release int
 	// ZoneName names the link that an address is scoped to.
 	ZoneName func(index int) string
 
@@ -29,42 +33,45 @@ type Inquiry struct {
 
 	name        string
 	arg, buffer []byte
-	text        Strings
+	text        blocks.Strings
 }
 
 // The numbers of the requests, each in the group 'i'.
 const (
-	getCapabilities  = 31
-	getDescription   = 42
-	getMedia         = 56
-	getVLAN          = 58
-	getStatus        = 59
-	getI2C           = 61
-	getPermanentAddr = 62
-	getTunnelLocal   = 71
-	getTunnelRemote  = 72
-	getAddressFlags  = 73
-	getLifetimes     = 81
-	getDefaultLink   = 86
-	getFIB           = 92
-	getTunnelFIB     = 94
-	getGREKey        = 107
-	getND6           = 108
-	getGREOptions    = 109
-	getGREPort       = 111
-	getDriverData    = 123
-	getGroups        = 136
-	getExtendedMedia = 139
-	getLaggPort      = 140
-	getLagg          = 143
-	getLaggHash      = 145
-	getGIFOptions    = 150
-	getPCP           = 152
-	getLaggOptions   = 152 // the size of the argument tells the two apart
-	getDownReason    = 154
-	getIPsecRequest  = 160
-	getCARP          = 246
-	getPFSync        = 248
+	getCapabilities      = 31  // SIOCGIFCAP
+	getDescription       = 42  // SIOCGIFDESCR
+	getMedia             = 56  // SIOCGIFMEDIA
+	getVLAN              = 58  // SIOCGETVLAN
+	getStatus            = 59  // SIOCGIFSTATUS
+	getI2C               = 61  // SIOCGI2C
+	getPermanentAddr     = 62  // SIOCGHWADDR
+	getTunnelLocal       = 71  // SIOCGIFPSRCADDR
+	getTunnelRemote      = 72  // SIOCGIFPDSTADDR
+	getAddressFlags      = 73  // SIOCGIFAFLAG_IN6
+	getLifetimes         = 81  // SIOCGIFALIFETIME_IN6
+	getDefaultLink       = 86  // SIOCGDEFIFACE_IN6
+	getFIB               = 92  // SIOCGIFFIB
+	getTunnelFIB         = 94  // SIOCGTUNFIB
+	getGREKey            = 107 // GREGKEY
+	getND6               = 108 // SIOCGIFINFO_IN6
+	getGREOptions        = 109 // GREGOPTS
+	getGREPort           = 111 // GREGPORT
+	getDriverData        = 123 // SIOCGDRVSPEC
+	getGroups            = 136 // SIOCGIFGROUP
+	getGroupMembers      = 138 // SIOCGIFGMEMB
+	getExtendedMedia     = 139 // SIOCGIFXMEDIA
+	getLaggPort          = 140 // SIOCGLAGGPORT
+	getLagg              = 143 // SIOCGLAGG
+	getLaggHash          = 145 // SIOCGLAGGFLAGS
+	getGIFOptions        = 150 // GIFGOPTS
+	getPCP               = 152 // SIOCGLANPCP
+	getLaggOptions       = 152 // SIOCGLAGGOPTS; the size of the argument tells the two apart
+	getDownReason        = 154 // SIOCGIFDOWNREASON
+	getNamedCapabilities = 156 // SIOCGIFCAPNV
+	getIPsecRequest      = 160 // IPSECGREQID
+	getCARP              = 246 // SIOCGVH
+	getPFSync            = 248 // SIOCGETPFSYNC
+	getPFSyncList        = 250 // SIOCGETPFSYNCNV
 )
 
 const (
@@ -114,7 +121,8 @@ func (q *Inquiry) requestInto(number uint8, size, pointerAt, bufferSize int) bsd
 }
 
 func (q *Inquiry) send(call bsdkernel.Ioctl) bool {
-	if q.Refusal = 0; q.Err != nil {
+	q.Refusal = 0
+	if q.Err != nil {
 		return false
 	}
 	err := q.Ioctl(call)
@@ -137,18 +145,24 @@ func isFault(errno bsdkernel.Errno) bool {
 
 // value returns what follows the name in the argument, or nil.
 func (q *Inquiry) value(number uint8, size int) []byte {
-	if call := q.request(number, size); q.send(call) {
-		return call.Arg[valueAt:]
+	call := q.request(number, size)
+	if !q.send(call) {
+		return nil
 	}
-	return nil
+	return call.Arg[valueAt:]
 }
 
 // data returns what the pointer of a struct ifreq leads to, or nil.
 func (q *Inquiry) data(number uint8, size int) []byte {
-	if call := q.requestInto(number, ifreq, valueAt, size); q.send(call) {
-		return call.Buffer
+	return q.filled(q.requestInto(number, ifreq, valueAt, size))
+}
+
+// filled sends a request and returns its buffer, or nil.
+func (q *Inquiry) filled(call bsdkernel.Ioctl) []byte {
+	if !q.send(call) {
+		return nil
 	}
-	return nil
+	return call.Buffer
 }
 
 // driverRequest prepares a struct ifdrv, which carries a driver's own command.
@@ -161,18 +175,15 @@ func (q *Inquiry) driverRequest(command uint64, size, bufferSize int) bsdkernel.
 }
 
 func (q *Inquiry) driverData(command uint64, size int) []byte {
-	if call := q.driverRequest(command, size, size); q.send(call) {
-		return call.Buffer
-	}
-	return nil
+	return q.filled(q.driverRequest(command, size, size))
 }
 
-// timeSize is the size of the kernel's time_t, which is short only on i386.
-func (q *Inquiry) timeSize() int {
+// TimeSize is the size of the kernel's time_t, which is short only on i386.
+func (l Layout) TimeSize() int {
 	if runtime.GOARCH == "arm" {
 		return 8
 	}
-	return q.WordSize
+	return l.WordSize
 }
 
 func (q *Inquiry) cString(b []byte) string {
@@ -197,30 +208,10 @@ func ip4Text(b []byte) string { return netip.AddrFrom4([4]byte(b)).String() }
 
 func macText(b []byte) string { return core.HardwareAddr(b[:6]).String() }
 
-func number[T uint8 | uint16 | uint32](name string, n T) core.Setting {
-	return core.Setting{Name: name, Number: uint64(n)}
+func number[T uint8 | uint16 | uint32 | uint64](d *setting.Definition, n T) core.Setting {
+	return core.Setting{Name: d.Name, Number: uint64(n)}
 }
 
-func text(name, value string) core.Setting { return core.Setting{Name: name, Text: value} }
-
-// Stats returns the counters of a struct if_data.
-func (l Layout) Stats(data []byte) *core.LinkStats {
-	counter := func(n int) uint64 { return l.Uint64(data[24+8*n:]) }
-	return &core.LinkStats{
-		RxPackets: counter(0), RxErrors: counter(1), TxPackets: counter(2), TxErrors: counter(3),
-		Collisions: counter(4), RxBytes: counter(5), TxBytes: counter(6), RxMulticast: counter(7),
-		RxDropped: counter(9), TxDropped: counter(10), RxNoHandler: counter(11),
-	}
-}
-
-// MaskWithGaps returns the netmask of an IPv4 address, if no prefix length says
-// the same.
-func MaskWithGaps(a *InterfaceAddress, addr netip.Addr) netip.Addr {
-	field := a.Sockaddrs[SlotNetmask]
-	if _, contiguous := prefixLength(field, addr); contiguous || !addr.Is4() {
-		return netip.Addr{}
-	}
-	var mask [4]byte
-	copy(mask[:], field[inetAt:])
-	return netip.AddrFrom4(mask)
+func text(d *setting.Definition, value string) core.Setting {
+	return core.Setting{Name: d.Name, Text: value}
 }

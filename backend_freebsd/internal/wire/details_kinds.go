@@ -3,10 +3,10 @@ package wire
 import (
 	"encoding/binary"
 	"fmt"
-	"net/netip"
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
+	"github.com/ifkit/ifkit/internal/setting"
 )
 
 // VLAN returns a VLAN's settings and the name of its parent, if it has one.
@@ -17,21 +17,27 @@ func (q *Inquiry) VLAN() (kind core.Settings, parent string) {
 		q.Unreadable("VLAN settings")
 		return nil, ""
 	}
-	var protocol string
-	switch etherType := q.Uint16(data[18:]); etherType {
-	case 0x8100:
-		protocol = "802.1Q"
-	case 0x88a8:
-		protocol = "802.1ad"
-	default:
-		protocol = fmt.Sprintf("0x%04x", etherType)
-	}
 	parent = q.cString(data[:bsdkernel.NameSize])
-	kind = append(make(core.Settings, 0, 3), text("protocol", protocol), number("id", q.Uint16(data[16:])))
+	return q.VLANWith(q.Uint16(data[16:]), q.Uint16(data[18:])), parent
+}
+
+// VLANWith returns the settings of a VLAN whose tag is known.
+func (q *Inquiry) VLANWith(id, etherType uint16) core.Settings {
+	kind := append(make(core.Settings, 0, 3), text(setting.BSDVLANProtocol, vlanProtocol(etherType)), number(setting.BSDVLANID, id))
 	if value := q.value(getPCP, ifreq); value != nil {
-		kind = append(kind, number("pcp", value[0]))
+		kind = append(kind, number(setting.BSDVLANPCP, value[0]))
 	}
-	return kind, parent
+	return kind
+}
+
+func vlanProtocol(etherType uint16) string {
+	switch etherType {
+	case 0x8100:
+		return "802.1Q"
+	case 0x88a8:
+		return "802.1ad"
+	}
+	return fmt.Sprintf("0x%04x", etherType)
 }
 
 // TunnelEnds adds a tunnel's outer addresses, if it has them.
@@ -39,7 +45,7 @@ func (q *Inquiry) TunnelEnds(kind *core.Settings) {
 	for _, size := range [...]int{ifreq, ifreq6} {
 		if local := q.ipText(q.value(getTunnelLocal, size)); local != "" {
 			if remote := q.ipText(q.value(getTunnelRemote, size)); remote != "" {
-				*kind = append(*kind, text("local", local), text("remote", remote))
+				*kind = append(*kind, text(setting.BSDTunnelLocal, local), text(setting.BSDTunnelRemote, remote))
 			}
 			return
 		}
@@ -49,30 +55,32 @@ func (q *Inquiry) TunnelEnds(kind *core.Settings) {
 // TunnelFIB adds the routing table of a tunnel's outer packets.
 func (q *Inquiry) TunnelFIB(kind *core.Settings) {
 	if value := q.value(getTunnelFIB, ifreq); value != nil {
-		*kind = append(*kind, number("tunnel_fib", q.Uint32(value)))
+		*kind = append(*kind, number(setting.BSDTunnelFIB, q.Uint32(value)))
 	}
 }
 
-func (q *Inquiry) tunnelNumber(kind *core.Settings, name string, request uint8) {
+func (q *Inquiry) tunnelNumber(kind *core.Settings, d *setting.Definition, request uint8) {
 	if data := q.data(request, 4); data != nil {
-		*kind = append(*kind, number(name, q.Uint32(data)))
+		*kind = append(*kind, number(d, q.Uint32(data)))
 	} else {
-		q.Unreadable(name)
+		q.Unreadable(d.Name)
 	}
 }
 
 // GIF adds a gif tunnel's options.
-func (q *Inquiry) GIF(kind *core.Settings) { q.tunnelNumber(kind, "gif_flags", getGIFOptions) }
+func (q *Inquiry) GIF(kind *core.Settings) { q.tunnelNumber(kind, setting.BSDGIFFlags, getGIFOptions) }
 
 // GRE adds a GRE tunnel's options.
 func (q *Inquiry) GRE(kind *core.Settings) {
-	q.tunnelNumber(kind, "gre_key", getGREKey)
-	q.tunnelNumber(kind, "gre_flags", getGREOptions)
-	q.tunnelNumber(kind, "udp_port", getGREPort)
+	q.tunnelNumber(kind, setting.BSDGREKey, getGREKey)
+	q.tunnelNumber(kind, setting.BSDGREFlags, getGREOptions)
+	q.tunnelNumber(kind, setting.BSDGREPort, getGREPort)
 }
 
 // IPsec adds the number that ties a tunnel to its security associations.
-func (q *Inquiry) IPsec(kind *core.Settings) { q.tunnelNumber(kind, "reqid", getIPsecRequest) }
+func (q *Inquiry) IPsec(kind *core.Settings) {
+	q.tunnelNumber(kind, setting.BSDIPsecRequest, getIPsecRequest)
+}
 
 // SixToFour adds the settings of an stf interface.
 func (q *Inquiry) SixToFour(kind *core.Settings) {
@@ -85,7 +93,7 @@ func (q *Inquiry) SixToFour(kind *core.Settings) {
 	if length == 0 {
 		length = 32
 	}
-	*kind = append(*kind, text("ipv4_network", fmt.Sprintf("%s/%d", ip4Text(data), length)), text("border_relay", ip4Text(data[4:])))
+	*kind = append(*kind, text(setting.BSDSixToFourNetwork, fmt.Sprintf("%s/%d", ip4Text(data), length)), text(setting.BSDSixToFourRelay, ip4Text(data[4:])))
 }
 
 // VXLAN adds a VXLAN's settings, once it has an ID.
@@ -98,34 +106,16 @@ func (q *Inquiry) VXLAN(kind *core.Settings) {
 	if data == nil || q.Uint32(data) >= noID {
 		return
 	}
-	*kind = append(*kind, number("id", q.Uint32(data)))
+	*kind = append(*kind, number(setting.BSDVXLANID, q.Uint32(data)))
 	if local := q.ipText(data[localAt:]); local != "" {
-		*kind = append(*kind, text("local", local))
+		*kind = append(*kind, text(setting.BSDTunnelLocal, local))
 	}
 	if remote := q.ipText(data[remoteAt:]); remote != "" {
-		*kind = append(*kind, text("remote", remote))
+		*kind = append(*kind, text(setting.BSDTunnelRemote, remote))
 	}
 	*kind = append(*kind,
-		number("local_port", binary.BigEndian.Uint16(data[localAt+2:])), number("remote_port", binary.BigEndian.Uint16(data[remoteAt+2:])),
-		number("fdb_n_learned", q.Uint32(data[64:])), number("max_entries", q.Uint32(data[68:])), number("ageing", q.Uint32(data[72:])),
-		number("source_port_min", q.Uint16(data[76:])), number("source_port_max", q.Uint16(data[78:])),
-		number("learning", data[80]), number("ttl", data[81]))
-}
-
-// PFSync adds the settings of the interface that shares pf's states.
-func (q *Inquiry) PFSync(kind *core.Settings) {
-	const size, peerAt = 28, bsdkernel.NameSize
-	data := q.data(getPFSync, size)
-	if data == nil {
-		q.Unreadable("pfsync settings")
-		return
-	}
-	if link := q.cString(data[:peerAt]); link != "" {
-		*kind = append(*kind, text("sync_link", link))
-	}
-	if peer := netip.AddrFrom4([4]byte(data[peerAt:])); peer != netip.AddrFrom4([4]byte{224, 0, 0, 240}) {
-		*kind = append(*kind, text("sync_peer", peer.String()))
-	}
-	flags := q.Uint32(data[24:])
-	*kind = append(*kind, number("max_updates", q.Uint32(data[20:])), number("in_sync", flags&1), number("defer", flags>>1&1))
+		number(setting.BSDVXLANLocalPort, binary.BigEndian.Uint16(data[localAt+2:])), number(setting.BSDVXLANRemotePort, binary.BigEndian.Uint16(data[remoteAt+2:])),
+		number(setting.BSDVXLANLearned, q.Uint32(data[64:])), number(setting.BSDVXLANMaxEntries, q.Uint32(data[68:])), number(setting.BSDVXLANAgeing, q.Uint32(data[72:])),
+		number(setting.BSDVXLANPortMin, q.Uint16(data[76:])), number(setting.BSDVXLANPortMax, q.Uint16(data[78:])),
+		number(setting.BSDVXLANLearning, data[80]), number(setting.BSDVXLANTTL, data[81]))
 }

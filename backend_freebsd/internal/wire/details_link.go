@@ -1,11 +1,15 @@
 package wire
 
 import (
-	"net/netip"
-	"time"
+	"bytes"
+	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/blocks"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
+	"github.com/ifkit/ifkit/internal/setting"
 )
 
 // Description returns the operator's description.
@@ -41,56 +45,104 @@ func (q *Inquiry) Capabilities() (supported, enabled core.LinkCapabilities) {
 	}
 	supported, enabled = core.LinkCapabilities(q.Uint32(value)), core.LinkCapabilities(q.Uint32(value[4:]))
 	if enabled&namedList != 0 {
+		moreSupported, moreEnabled := q.namedCapabilities()
+		supported, enabled = supported|moreSupported, enabled|moreEnabled
+	}
+	return supported, enabled
+}
+
+// namedCapabilities reads the list of a driver that has more than 32 bits of them.
+func (q *Inquiry) namedCapabilities() (supported, enabled core.LinkCapabilities) {
+	pairs, whole := q.nvlist(getNamedCapabilities)
+	for _, pair := range pairs {
+		var capability core.LinkCapabilities
+		word := strconv.AppendQuote([]byte("["), strings.ToLower(pair.name))
+		if pair.kind != nvBool || capability.UnmarshalJSON(append(word, ']')) != nil || capability == 0 {
+			whole = false
+			continue
+		}
+		supported |= capability
+		if pair.number != 0 {
+			enabled |= capability
+		}
+	}
+	if !whole {
 		q.Omit("named capabilities")
 	}
 	return supported, enabled
 }
 
-// Ethernet returns the address that the interface came with, if any, and adds
-// the priority that it gives untagged frames.
-func (q *Inquiry) Ethernet(device *core.Settings) (permanent core.HardwareAddr) {
-	const noPriority = 0xff
+// PermanentAddr returns the address that an Ethernet interface came with, if
+// any, and whether the interface is one.
+func (q *Inquiry) PermanentAddr() (addr core.HardwareAddr, ethernet bool) {
 	value := q.value(getPermanentAddr, ifreq)
 	if value == nil {
+		return "", false
+	}
+	return permanentAddr(value[2:8], &q.text), true
+}
+
+func permanentAddr(addr []byte, text *blocks.Strings) core.HardwareAddr {
+	if len(bytes.TrimLeft(addr, "\x00")) == 0 {
 		return ""
 	}
-	if addr := value[2:8]; [6]byte(addr) != [6]byte{} {
-		permanent = core.HardwareAddr(q.text.Copy(addr))
+	return core.HardwareAddr(text.Copy(addr))
+}
+
+// PCP adds the priority that an Ethernet interface gives untagged frames.
+func (q *Inquiry) PCP(device *core.Settings) {
+	const noPriority = 0xff // IFNET_PCP_NONE
+	if value := q.value(getPCP, ifreq); value != nil && value[0] != noPriority {
+		*device = append(*device, number(setting.BSDPCP, value[0]))
 	}
-	if value = q.value(getPCP, ifreq); value != nil && value[0] != noPriority {
-		*device = append(*device, number("pcp", value[0]))
-	}
-	return permanent
 }
 
 // FIB adds the routing table of the packets that arrive.
 func (q *Inquiry) FIB(device *core.Settings) {
 	if value := q.value(getFIB, ifreq); value != nil {
-		*device = append(*device, number("fib", q.Uint32(value)))
+		*device = append(*device, number(setting.BSDFIB, q.Uint32(value)))
 	}
 }
 
 // Groups returns the interface's groups, apart from the one that holds all.
-func (q *Inquiry) Groups() (groups []string) {
+func (q *Inquiry) Groups() []string {
+	groups, read := q.nameList(getGroups, 8)
+	if !read {
+		q.Unreadable("groups")
+	}
+	groups = slices.DeleteFunc(groups, func(group string) bool { return group == "all" })
+	if len(groups) == 0 {
+		return nil
+	}
+	return groups
+}
+
+// GroupMembers returns the interfaces of the group that Begin named, in the
+// order in which they joined it.
+func (q *Inquiry) GroupMembers() (members []string, read bool) {
+	return q.nameList(getGroupMembers, 128)
+}
+
+// nameList asks with a struct ifgroupreq, and first makes room for that many names.
+func (q *Inquiry) nameList(request uint8, room int) (names []string, read bool) {
 	pointerAt := valueAt + q.PointerSize
-	for size := 8 * bsdkernel.NameSize; size <= maxBuffer; size *= 16 {
-		call := q.requestInto(getGroups, pointerAt+bsdkernel.NameSize, pointerAt, size)
+	for size := room * bsdkernel.NameSize; size <= maxBuffer; size *= 16 {
+		call := q.requestInto(request, pointerAt+bsdkernel.NameSize, pointerAt, size)
 		q.PutUint32(call.Arg[valueAt:], uint32(size))
 		if q.send(call) {
 			// The kernel does not say how many it wrote.
-			for names := call.Buffer; len(names) > 0; names = names[bsdkernel.NameSize:] {
-				if name := names[:bsdkernel.NameSize]; name[0] != 0 && string(name[:4]) != "all\x00" {
-					groups = append(groups, q.cString(name))
+			for name := range slices.Chunk(call.Buffer, bsdkernel.NameSize) {
+				if name[0] != 0 {
+					names = append(names, q.cString(name))
 				}
 			}
-			return groups
+			return names, true
 		}
 		if q.Refusal != bsdkernel.EINVAL {
 			break
 		}
 	}
-	q.Unreadable("groups")
-	return nil
+	return nil, false
 }
 
 // Status returns the driver's own report.
@@ -108,7 +160,7 @@ func (q *Inquiry) ND6(device *core.Settings) bool {
 	if !q.send(call) {
 		return false
 	}
-	*device = append(*device, number("nd6_flags", q.Uint32(call.Arg[flagsAt:])))
+	*device = append(*device, number(setting.BSDND6Flags, q.Uint32(call.Arg[flagsAt:])))
 	return true
 }
 
@@ -119,27 +171,6 @@ func (q *Inquiry) DefaultLink() (index int, known bool) {
 	call.Family = bsdkernel.AFInet6
 	known = q.send(call)
 	return int(q.Uint(call.Arg[valueAt:], q.WordSize)), known
-}
-
-// VirtualHosts returns the interface's CARP groups. It never reads their keys.
-func (q *Inquiry) VirtualHosts() (hosts []core.VirtualHost) {
-	// Always room for all: given too little, the kernel releases a lock that it does not hold.
-	const size, most = 40, 255
-	call := q.requestInto(getCARP, ifreq, valueAt, most*size)
-	q.PutUint32(call.Buffer, most)
-	if !q.send(call) {
-		return nil
-	}
-	for i := range min(q.Uint32(call.Buffer), most) {
-		entry := call.Buffer[i*size:]
-		if id := uint8(q.Uint32(entry[4:])); id != 0 {
-			hosts = append(hosts, core.VirtualHost{
-				ID: id, State: q.word("CARP state", q.Uint32(entry[8:]), "init", "backup", "master"),
-				AdvertSkew: uint8(q.Uint32(entry[12:])), AdvertBase: uint8(q.Uint32(entry[16:])),
-			})
-		}
-	}
-	return hosts
 }
 
 // word spells a value of an enum.
@@ -158,50 +189,5 @@ func (q *Inquiry) Transceiver() {
 	call.Buffer[0], call.Buffer[2] = eeprom, 1 // its first byte says what it is
 	if q.send(call) && call.Buffer[dataAt] != 0 {
 		q.Omit("transceiver")
-	}
-}
-
-var address6Flags = [...]core.AddressFlags{
-	core.AddressAnycast, core.AddressTentative, core.AddressDADFailed, core.AddressDetached,
-	core.AddressDeprecated, core.AddressNoDAD, core.AddressAutoconf, core.AddressSecondary,
-	core.AddressPreferSource,
-}
-
-func (q *Inquiry) aboutAddress(number uint8, addr netip.Addr) []byte {
-	call := q.request(number, ifreq6)
-	call.Family = bsdkernel.AFInet6
-	copy(call.Arg[valueAt:], q.IPSockaddr(addr, 0))
-	if !q.send(call) {
-		return nil
-	}
-	return call.Arg[valueAt:]
-}
-
-// AddressFlags adds the flags of an IPv6 address.
-func (q *Inquiry) AddressFlags(a *core.Address) {
-	if value := q.aboutAddress(getAddressFlags, a.Prefix.Addr()); value != nil {
-		for bit, flag := range &address6Flags {
-			if q.Uint32(value)&(1<<bit) != 0 {
-				a.Flags |= flag
-			}
-		}
-	}
-}
-
-// Lifetimes adds what remains of the lifetimes of an IPv6 address.
-func (q *Inquiry) Lifetimes(a *core.Address, uptime int64) {
-	value := q.aboutAddress(getLifetimes, a.Prefix.Addr())
-	if value == nil {
-		return
-	}
-	left := func(field []byte) core.Optional[time.Duration] {
-		end := int64(q.Uint(field, q.timeSize()))
-		if end == 0 {
-			return core.Optional[time.Duration]{}
-		}
-		return core.Some(time.Duration(min(max(end-uptime, 0), 1<<32)) * time.Second)
-	}
-	if a.ValidFor, a.PreferredFor = left(value), left(value[q.timeSize():]); a.ValidFor.Valid {
-		a.Flags &^= core.AddressPermanent
 	}
 }

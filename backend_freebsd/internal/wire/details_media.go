@@ -29,6 +29,7 @@ var ethernetMedia = [...]string{
 	"100G-AUI2", "200GBase-CR4-PAM4", "200GBase-SR4", "200GBase-FR4", "200GBase-LR4", "200GBase-DR4",
 	"200GBase-KR4-PAM4", "200G-AUI4-AC", "200G-AUI4", "200G-AUI8-AC", "200G-AUI8", "400GBase-FR8",
 	"400GBase-LR8", "400GBase-DR4", "400G-AUI8-AC", "400G-AUI8", "50GBase-KR4", "40GBase-LM4",
+	"100baseBX", "1000baseBX",
 }
 
 var mediaOptions = [...]struct {

@@ -21,6 +21,7 @@ var inquiryABIs = []bsdkernel.ABI{
 
 func newInquiry(abi bsdkernel.ABI, ioctl func(bsdkernel.Ioctl) error) *Inquiry {
 	q := &Inquiry{Layout: Layout{abi}, Ioctl: ioctl, ZoneName: strconv.Itoa}
+	q.Release = bsdkernel.Release15
 	q.Begin("em0")
 	return q
 }
@@ -28,14 +29,18 @@ func newInquiry(abi bsdkernel.ABI, ioctl func(bsdkernel.Ioctl) error) *Inquiry {
 // askEverything makes every request there is.
 func askEverything(q *Inquiry) core.Interface {
 	d := &core.LinkDetails{}
-	link := core.Link{Details: d, Alias: q.Description(), PermanentAddr: q.Ethernet(&d.Device), MasterName: q.LaggOf()}
+	link := core.Link{Details: d, Alias: q.Description(), MasterName: q.LaggOf()}
 	d.Capabilities, d.Enabled = q.Capabilities()
-	d.Groups, d.Status, d.VirtualHosts, d.Media = q.Groups(), q.Status()+q.DownReason(), q.VirtualHosts(), q.Media(true)
+	d.Groups, d.Status, d.VirtualHosts, d.Media = q.Groups(), q.Status()+q.DownReason(), append(q.AllVirtualHosts(), q.VirtualHosts([]uint8{1})...), q.Media(true)
+	link.PermanentAddr, _ = q.PermanentAddr()
+	link.AltNames, _ = q.GroupMembers()
+	entries, _ := q.BridgeAddresses()
+	link.MTU = uint32(len(entries))
 	link.Index, _ = q.DefaultLink()
 	d.Kind, link.ParentName = q.VLAN()
 	d.Port, d.Members = q.Lagg()
 	d.Kind, d.Members = append(d.Kind, q.Bridge()...), append(d.Members, q.BridgeMembers()...)
-	for _, add := range []func(*core.Settings){q.FIB, q.TunnelEnds, q.TunnelFIB, q.GIF, q.GRE, q.IPsec, q.SixToFour, q.VXLAN, q.PFSync} {
+	for _, add := range []func(*core.Settings){q.PCP, q.FIB, q.TunnelEnds, q.TunnelFIB, q.GIF, q.GRE, q.IPsec, q.SixToFour, q.VXLAN, q.PFSync} {
 		add(&d.Kind)
 	}
 	q.ND6(&d.Device)
@@ -136,7 +141,7 @@ func FuzzIoctlAnswers(f *testing.F) {
 			return nil
 		})
 		row := askEverything(q)
-		if _, err := json.Marshal(row); err != nil || calls > 100 || slices.Contains(row.Details.Groups, "") {
+		if _, err := json.Marshal(row); err != nil || calls > 1000 || slices.Contains(row.Details.Groups, "") {
 			t.Errorf("%d requests, groups %q, error %v", calls, row.Details.Groups, err)
 		}
 	})

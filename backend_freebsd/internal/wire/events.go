@@ -3,6 +3,7 @@ package wire
 import (
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
+	"github.com/ifkit/ifkit/internal/blocks"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
 )
 
@@ -14,7 +15,7 @@ func (l Layout) Notices(data []byte, fib uint32, now bsdkernel.Clock) ([]backend
 	if err != nil {
 		return nil, err
 	}
-	const dependents = core.AddressObjects | core.NeighborObjects | core.RouteObjects
+	const dependents = core.AddressObjects | core.NeighborObjects | core.RouteObjects | core.ForwardingObjects
 	switch m.Type() {
 	case TypeAnnouncement: // a rename is a departure and an arrival
 		a, err := l.Announcement(m)
@@ -49,7 +50,7 @@ func (l Layout) routeNotices(m Message, fib uint32, now bsdkernel.Clock) ([]back
 	// The answer to a request for a route through a gateway is whole. That is
 	// what a routing daemon makes by the million, and costs no dump.
 	route := new(core.Route)
-	zone, err := l.Route(&message, now, new(Strings), route)
+	zone, err := l.Route(&message, now, new(blocks.Strings), route)
 	whole := err == nil && message.PID != 0 && zone == 0 && route.Omitted == "" &&
 		route.Destination.IsValid() && route.Gateway.IsValid() && route.LinkIndex != 0 && route.ID != 0
 	route.Table, route.LinkName = fib, ""

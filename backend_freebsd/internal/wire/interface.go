@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/blocks"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
 )
 
@@ -12,25 +13,25 @@ type InterfaceType uint8
 
 // The interface types that the model tells apart.
 const (
-	Ethernet      InterfaceType = 0x06
-	FDDI          InterfaceType = 0x0f
-	PPP           InterfaceType = 0x17
-	Loopback      InterfaceType = 0x18
-	ATM           InterfaceType = 0x25
-	Virtual       InterfaceType = 0x35
-	Tunnel        InterfaceType = 0x83
-	VLAN          InterfaceType = 0x87
-	FireWire      InterfaceType = 0x90
-	LagPort       InterfaceType = 0xa1
-	InfiniBand    InterfaceType = 0xc7
-	InfiniBandLag InterfaceType = 0xc8
-	Bridge        InterfaceType = 0xd1
-	SixToFour     InterfaceType = 0xd7
-	GIF           InterfaceType = 0xf0
-	Enc           InterfaceType = 0xf4
-	PFLog         InterfaceType = 0xf6
-	PFSync        InterfaceType = 0xf7
-	WireGuard     InterfaceType = 0xf8
+	Ethernet      InterfaceType = 0x06 // IFT_ETHER
+	FDDI          InterfaceType = 0x0f // IFT_FDDI
+	PPP           InterfaceType = 0x17 // IFT_PPP
+	Loopback      InterfaceType = 0x18 // IFT_LOOP
+	ATM           InterfaceType = 0x25 // IFT_ATM
+	Virtual       InterfaceType = 0x35 // IFT_PROPVIRTUAL
+	Tunnel        InterfaceType = 0x83 // IFT_TUNNEL
+	VLAN          InterfaceType = 0x87 // IFT_L2VLAN
+	FireWire      InterfaceType = 0x90 // IFT_IEEE1394
+	LagPort       InterfaceType = 0xa1 // IFT_IEEE8023ADLAG
+	InfiniBand    InterfaceType = 0xc7 // IFT_INFINIBAND
+	InfiniBandLag InterfaceType = 0xc8 // IFT_INFINIBANDLAG
+	Bridge        InterfaceType = 0xd1 // IFT_BRIDGE
+	SixToFour     InterfaceType = 0xd7 // IFT_STF
+	GIF           InterfaceType = 0xf0 // IFT_GIF
+	Enc           InterfaceType = 0xf4 // IFT_ENC
+	PFLog         InterfaceType = 0xf6 // IFT_PFLOG
+	PFSync        InterfaceType = 0xf7 // IFT_PFSYNC
+	WireGuard     InterfaceType = 0xf8 // IFT_WIREGUARD
 )
 
 // Model returns the framing and the kind of link that the type implies.
@@ -81,6 +82,9 @@ func (t InterfaceType) HasNeighbors() bool {
 	return false
 }
 
+// IsLagPort reports whether a lagg has given the link a type of its own.
+func (t InterfaceType) IsLagPort() bool { return t == LagPort || t == InfiniBandLag }
+
 // The interface flags that the backend acts on.
 const (
 	InterfaceUp           = 0x1
@@ -101,7 +105,18 @@ var movedFlags = [...]struct {
 	{0x2000, core.LinkDriver1}, {0x4000, core.LinkDriver2}, {0x8000, core.LinkMulticast},
 	{0x20000, core.LinkStayPromiscuous}, {0x40000, core.LinkMonitor}, {0x80000, core.LinkStaticARP},
 	{0x20, core.LinkEpoch}, {0x10000, core.LinkUnconfigurable}, {0x100000, core.LinkStickyARP},
-	{0x200000, core.LinkDying}, {0x400000, core.LinkRenaming},
+	{0x200000, core.LinkDying}, {0x400000, core.LinkRenaming}, {0x800000, core.LinkStayAllMulticast},
+}
+
+// KernelLinkFlags returns the bits of FreeBSD's flag word, and the flags that it lacks.
+func KernelLinkFlags(flags core.LinkFlags) (kernel uint32, lacking core.LinkFlags) {
+	kernel, lacking = uint32(flags&sameFlags), flags&^sameFlags
+	for _, flag := range &movedFlags {
+		if lacking&flag.model != 0 {
+			kernel, lacking = kernel|flag.kernel, lacking&^flag.model
+		}
+	}
+	return kernel, lacking
 }
 
 // The size of struct if_data, and the offsets of its fields.
@@ -146,7 +161,9 @@ func (l Layout) Interface(m Message, extended bool, into *Interface) error {
 	var err error
 	if extended {
 		into.Data, addresses, err = l.extendedHeader(m)
-	} else if err = needHeader(m, dataAt+DataSize); err == nil {
+	} else if len(m) < dataAt+DataSize {
+		err = needHeader(m, dataAt+DataSize)
+	} else {
 		into.Data, addresses = m[dataAt:dataAt+DataSize], m[dataAt+DataSize:]
 	}
 	if err != nil {
@@ -176,13 +193,13 @@ func (l Layout) Epoch(i *Interface) int64 {
 }
 
 // Ref returns what the name-index cache keeps of the interface.
-func (i *Interface) Ref(text *Strings) core.LinkRef {
+func (i *Interface) Ref(text *blocks.Strings) core.LinkRef {
 	framing, kind := i.Type.Model()
 	return core.LinkRef{Index: i.Index, Name: text.Copy(i.Name), Kind: kind, Type: framing, Up: i.Flags&InterfaceUp != 0}
 }
 
 // Link returns the interface as the model has it.
-func (l Layout) Link(i *Interface, text *Strings) core.Link {
+func (l Layout) Link(i *Interface, text *blocks.Strings) core.Link {
 	link := core.Link{
 		Index: i.Index, Name: text.Copy(i.Name), Flags: core.LinkFlags(i.Flags) & sameFlags,
 		HardwareAddr: core.HardwareAddr(text.Copy(i.HardwareAddr)),

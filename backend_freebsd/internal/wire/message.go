@@ -4,18 +4,17 @@
 package wire
 
 import (
-	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/ifkit/ifkit/internal/bsdkernel"
+	"github.com/ifkit/ifkit/internal/netlink"
 )
 
 // Layout reads and writes the messages of one kernel.
 type Layout struct{ bsdkernel.ABI }
 
 // ErrMalformed is wrapped by every error of this package.
-var ErrMalformed = errors.New("malformed kernel message")
+var ErrMalformed = netlink.ErrMalformed
 
 func malformed(format string, args ...int) error {
 	values := []any{ErrMalformed}
@@ -30,15 +29,15 @@ type Type uint8
 
 // The message types that ifkit uses.
 const (
-	TypeAdd           Type = 1
-	TypeDelete        Type = 2
-	TypeChange        Type = 3
-	TypeGet           Type = 4
-	TypeRedirect      Type = 6
-	TypeNewAddress    Type = 12
-	TypeDeleteAddress Type = 13
-	TypeInterface     Type = 14
-	TypeAnnouncement  Type = 17
+	TypeAdd           Type = 1  // RTM_ADD
+	TypeDelete        Type = 2  // RTM_DELETE
+	TypeChange        Type = 3  // RTM_CHANGE
+	TypeGet           Type = 4  // RTM_GET
+	TypeRedirect      Type = 6  // RTM_REDIRECT
+	TypeNewAddress    Type = 12 // RTM_NEWADDR
+	TypeDeleteAddress Type = 13 // RTM_DELADDR
+	TypeInterface     Type = 14 // RTM_IFINFO
+	TypeAnnouncement  Type = 17 // RTM_IFANNOUNCE
 )
 
 const (
@@ -72,21 +71,4 @@ func needHeader(m Message, size int) error {
 		return malformed("%d bytes, where the header of type %d takes %d", len(m), int(m.Type()), size)
 	}
 	return nil
-}
-
-// Strings makes many short strings with few allocations. Its zero value is
-// ready to use.
-type Strings struct{ block strings.Builder }
-
-// Copy returns the bytes as a string.
-func (s *Strings) Copy(b []byte) string {
-	if s.block.Cap()-s.block.Len() < len(b) {
-		const smallest, largest = 64, 4096
-		size := min(max(2*s.block.Cap(), smallest), largest)
-		s.block.Reset()
-		s.block.Grow(max(size, len(b)))
-	}
-	start := s.block.Len()
-	s.block.Write(b)
-	return s.block.String()[start:]
 }

@@ -5,12 +5,13 @@ import (
 	"time"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/blocks"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
 )
 
 // Neighbor fills in a neighbour, but not its link's name, from an entry of a
 // dump or from an event. Now is when the kernel wrote the message.
-func (l Layout) Neighbor(r *RouteMessage, now bsdkernel.Clock, text *Strings, n *core.Neighbor) error {
+func (l Layout) Neighbor(r *RouteMessage, now bsdkernel.Clock, text *blocks.Strings, n *core.Neighbor) error {
 	addr, _, err := l.IP(r.Sockaddrs[SlotDestination])
 	if err != nil {
 		return err
@@ -37,24 +38,34 @@ func (l Layout) Neighbor(r *RouteMessage, now bsdkernel.Clock, text *Strings, n 
 	if r.Flags&FlagGateway != 0 {
 		n.Flags |= core.NeighborRouter
 	}
+	if addr.Is6() {
+		setDiscovery(n, discoveryState(r.Weight), r.Probes, remaining(r.Expire, now.Unix))
+	} else {
+		setARPState(n, remaining(r.Expire, now.Uptime))
+	}
+	return nil
+}
+
+func setDiscovery(n *core.Neighbor, state core.NeighborState, probes uint32, expires core.Optional[time.Duration]) {
+	n.State, n.Probes, n.Expires = state, core.Some(probes), expires
+	if !expires.Valid {
+		n.State, n.Discovery = core.NeighborPermanent, state
+	}
+}
+
+// setARPState infers a state, which the routing sysctl does not tell.
+func setARPState(n *core.Neighbor, expires core.Optional[time.Duration]) {
+	n.Expires = expires
 	switch {
-	case addr.Is6():
-		n.State, n.Probes, n.Expires = discoveryState(r.Weight), core.Some(r.Probes), remaining(r.Expire, now.Unix)
-		if r.Expire == 0 {
-			n.State, n.Discovery = core.NeighborPermanent, n.State
-		}
-		return nil
-	case r.Expire == 0:
+	case !expires.Valid:
 		n.State = core.NeighborPermanent
 	case n.HardwareAddr == "":
 		n.State = core.NeighborIncomplete
-	case r.Expire > now.Uptime:
+	case expires.Value > 0:
 		n.State = core.NeighborReachable
 	default:
 		n.State = core.NeighborStale
 	}
-	n.Expires = remaining(r.Expire, now.Uptime)
-	return nil
 }
 
 func discoveryState(state uint32) core.NeighborState {

@@ -4,18 +4,9 @@ import (
 	"net/netip"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/blocks"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
-)
-
-// The names of a route's Settings.
-const (
-	// SettingGatewayLink is the N of the gateway link#N, if that is not the
-	// route's LinkIndex: the link that has the address, on a route through lo0.
-	SettingGatewayLink = "gateway_link"
-	// SettingZone is the link that a scoped destination is tied to.
-	SettingZone = "zone"
-	// SettingStaticHops has a bit for each static next hop, if only some are.
-	SettingStaticHops = "static_hops"
+	"github.com/ifkit/ifkit/internal/setting"
 )
 
 var routeFlags = [...]struct {
@@ -38,9 +29,18 @@ func KernelRouteFlags(flags core.RouteFlags) (kernel uint32, lacking core.RouteF
 	return kernel, flags
 }
 
+func modelRouteFlags(kernel uint32) (flags core.RouteFlags) {
+	for _, flag := range &routeFlags {
+		if kernel&flag.kernel != 0 {
+			flags |= flag.model
+		}
+	}
+	return flags
+}
+
 // Route fills in a route of one next hop, and returns the zone of its
 // destination. The destination is not valid if it is not an IP network.
-func (l Layout) Route(m *RouteMessage, now bsdkernel.Clock, text *Strings, r *core.Route) (zone int, err error) {
+func (l Layout) Route(m *RouteMessage, now bsdkernel.Clock, text *blocks.Strings, r *core.Route) (zone int, err error) {
 	*r = core.Route{}
 	if m.Sockaddrs[SlotDestination] == nil {
 		return 0, malformed("a route on link %d has no destination", m.Index)
@@ -66,13 +66,13 @@ func (l Layout) Route(m *RouteMessage, now bsdkernel.Clock, text *Strings, r *co
 		r.Scope = core.ScopeLink
 	}
 	if gatewayLink != r.LinkIndex {
-		r.Settings = append(r.Settings, core.Setting{Name: SettingGatewayLink, Number: uint64(gatewayLink)})
+		r.Settings = append(r.Settings, core.Setting{Name: setting.RouteGatewayLink.Name, Number: uint64(gatewayLink)})
 		if r.Type == core.RouteUnicast && m.Flags&FlagHost != 0 {
 			r.Type, r.Scope = core.RouteLocal, core.ScopeHost
 		}
 	}
 	if zone != 0 {
-		r.Settings = append(r.Settings, core.Setting{Name: SettingZone, Number: uint64(zone)})
+		r.Settings = append(r.Settings, core.Setting{Name: setting.RouteZone.Name, Number: uint64(zone)})
 	}
 	if r.Scope == core.ScopeLink && addr.Is4() {
 		r.PreferredSource, _, err = l.IP(m.Sockaddrs[SlotAddress])
@@ -80,13 +80,9 @@ func (l Layout) Route(m *RouteMessage, now bsdkernel.Clock, text *Strings, r *co
 	return zone, err
 }
 
-func (l Layout) nextHop(m *RouteMessage, text *Strings, hop *core.NextHop) (gatewayLink int, err error) {
+func (l Layout) nextHop(m *RouteMessage, text *blocks.Strings, hop *core.NextHop) (gatewayLink int, err error) {
 	hop.LinkIndex, hop.ID, hop.Weight, hop.MTU = m.Index, m.NextHopID, m.Weight, m.MTU
-	for _, flag := range &routeFlags {
-		if m.Flags&flag.kernel != 0 {
-			hop.Flags |= flag.model
-		}
-	}
+	hop.Flags = modelRouteFlags(m.Flags)
 	var link LinkAddr
 	if s := m.Sockaddrs[SlotInterface]; s != nil {
 		if err := l.LinkAddr(s, &link); err != nil {
@@ -95,6 +91,10 @@ func (l Layout) nextHop(m *RouteMessage, text *Strings, hop *core.NextHop) (gate
 		hop.LinkName = text.Copy(link.Name)
 	}
 	gateway := m.Sockaddrs[SlotGateway]
+	// Since 14 a route that drops packets keeps the gateway that it was given, and does not use it.
+	if gateway.Family() != bsdkernel.AFLink && m.Flags&(FlagBlackhole|FlagReject) != 0 && m.Flags&FlagGateway == 0 {
+		return m.Index, nil
+	}
 	if gateway.Family() != bsdkernel.AFLink {
 		hop.Gateway, _, err = l.IP(gateway)
 		return m.Index, err
@@ -141,9 +141,9 @@ func AddNextHop(r, next *core.Route) {
 		r.NextHop, r.PreferredSource = core.NextHop{Flags: r.Flags & core.RouteHost}, netip.Addr{}
 	}
 	static, last := next.Protocol == core.ProtocolStatic, len(r.Settings)-1
-	mixed := last >= 0 && r.Settings[last].Name == SettingStaticHops
+	mixed := last >= 0 && r.Settings[last].Name == setting.RouteStaticHops.Name
 	if !mixed && static != (r.Protocol == core.ProtocolStatic) {
-		r.Settings, mixed, last = append(r.Settings, core.Setting{Name: SettingStaticHops}), true, last+1
+		r.Settings, mixed, last = append(r.Settings, core.Setting{Name: setting.RouteStaticHops.Name}), true, last+1
 		if !static {
 			r.Settings[last].Number = 1<<len(r.Multipath) - 1
 		}
@@ -152,4 +152,28 @@ func AddNextHop(r, next *core.Route) {
 		r.Settings[last].Number |= 1 << len(r.Multipath)
 	}
 	r.Multipath = append(r.Multipath, next.NextHop)
+}
+
+// HopGroup decodes a message of NET_RT_NHGRP: the group's number, and the key of its next hops.
+func (l Layout) HopGroup(m Message) (number uint32, key string, err error) {
+	const countAt, hopsAt, hopSize = 12, 16, 8
+	if err := needHeader(m, l.RouteHeaderSize()+hopsAt); err != nil {
+		return 0, "", err
+	}
+	body := m[l.RouteHeaderSize():]
+	end := hopsAt + hopSize*int(l.Uint16(body[countAt:]))
+	if end > len(body) {
+		return 0, "", malformed("a next-hop group of %d bytes holds %d", len(body), end)
+	}
+	return l.Uint32(body), string(body[hopsAt:end]), nil
+}
+
+// HopGroupKey is the key that HopGroup gives the group of these next hops.
+func (l Layout) HopGroupKey(hops []core.NextHop) string {
+	key := make([]byte, 8*len(hops))
+	for i := range hops {
+		l.PutUint32(key[8*i:], hops[i].ID)
+		l.PutUint32(key[8*i+4:], hops[i].Weight)
+	}
+	return string(key)
 }

@@ -4,32 +4,32 @@ import "github.com/ifkit/ifkit/internal/bsdkernel"
 
 // The flags of routes and neighbours: RTF_ constants.
 const (
-	FlagUp        = 0x1
-	FlagGateway   = 0x2 // on an IPv6 neighbour: a router
-	FlagHost      = 0x4
-	FlagReject    = 0x8
-	FlagDynamic   = 0x10
-	FlagModified  = 0x20
-	FlagDone      = 0x40
-	FlagResolve   = 0x200
-	FlagNeighbor  = 0x400
-	FlagStatic    = 0x800
-	FlagBlackhole = 0x1000
-	FlagProto2    = 0x4000
-	FlagAnnounce  = FlagProto2 // on a neighbour: published
-	FlagProto1    = 0x8000
-	FlagProto3    = 0x40000
-	FlagFixedMTU  = 0x80000
-	FlagPinned    = 0x100000
-	FlagBroadcast = 0x400000
-	FlagSticky    = 0x10000000
+	FlagUp        = 0x1        // RTF_UP
+	FlagGateway   = 0x2        // RTF_GATEWAY; on an IPv6 neighbour: a router
+	FlagHost      = 0x4        // RTF_HOST
+	FlagReject    = 0x8        // RTF_REJECT
+	FlagDynamic   = 0x10       // RTF_DYNAMIC
+	FlagModified  = 0x20       // RTF_MODIFIED
+	FlagDone      = 0x40       // RTF_DONE
+	FlagResolve   = 0x200      // RTF_XRESOLVE
+	FlagNeighbor  = 0x400      // RTF_LLDATA
+	FlagStatic    = 0x800      // RTF_STATIC
+	FlagBlackhole = 0x1000     // RTF_BLACKHOLE
+	FlagProto2    = 0x4000     // RTF_PROTO2
+	FlagAnnounce  = FlagProto2 // RTF_ANNOUNCE; on a neighbour: published
+	FlagProto1    = 0x8000     // RTF_PROTO1
+	FlagProto3    = 0x40000    // RTF_PROTO3
+	FlagFixedMTU  = 0x80000    // RTF_FIXEDMTU
+	FlagPinned    = 0x100000   // RTF_PINNED
+	FlagBroadcast = 0x400000   // RTF_BROADCAST
+	FlagSticky    = 0x10000000 // RTF_STICKY
 )
 
 // The metrics that a request sets: RTV_ constants.
 const (
-	SetsMTU    = 0x1
-	SetsExpire = 0x4
-	SetsWeight = 0x100
+	SetsMTU    = 0x1   // RTV_MTU
+	SetsExpire = 0x4   // RTV_EXPIRE
+	SetsWeight = 0x100 // RTV_WEIGHT
 )
 
 // RouteMessage is a struct rt_msghdr with its addresses: a route, a neighbour,
@@ -54,12 +54,12 @@ type RouteMessage struct {
 
 // The words that end the header, by position.
 const (
-	wordSets      = 0
-	wordMTU       = 2
-	wordExpire    = 4
-	wordProbes    = 10
-	wordWeight    = 11
-	wordNextHopID = 12
+	wordSets      = 0  // rtm_inits
+	wordMTU       = 2  // rmx_mtu
+	wordExpire    = 4  // rmx_expire
+	wordProbes    = 10 // rmx_pksent
+	wordWeight    = 11 // rmx_weight
+	wordNextHopID = 12 // rmx_nhidx
 )
 
 func (l Layout) word(m []byte, position int) uint64 {

@@ -16,12 +16,12 @@ type Sockaddrs [8]Sockaddr
 
 // The slots.
 const (
-	SlotDestination = 0
-	SlotGateway     = 1
-	SlotNetmask     = 2
-	SlotInterface   = 4
-	SlotAddress     = 5
-	SlotBroadcast   = 7 // or the peer
+	SlotDestination = 0 // RTAX_DST
+	SlotGateway     = 1 // RTAX_GATEWAY
+	SlotNetmask     = 2 // RTAX_NETMASK
+	SlotInterface   = 4 // RTAX_IFP
+	SlotAddress     = 5 // RTAX_IFA
+	SlotBroadcast   = 7 // RTAX_BRD; or the peer
 )
 
 const (

@@ -12,7 +12,9 @@ import (
 	"time"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/blocks"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
+	"github.com/ifkit/ifkit/internal/setting"
 	"github.com/ifkit/ifkit/internal/testkit/bsdreplay"
 )
 
@@ -93,7 +95,7 @@ func TestNeighborInEachLayout(t *testing.T) {
 		var m RouteMessage
 		var got core.Neighbor
 		must(t, l.RouteMessage(routeMessage(l, 0x4407, 3, linkLocalWithEmbeddedZone, vlanAddress), &m),
-			l.Neighbor(&m, bsdkernel.Clock{Uptime: 5, Unix: 1000}, new(Strings), &got))
+			l.Neighbor(&m, bsdkernel.Clock{Uptime: 5, Unix: 1000}, new(blocks.Strings), &got))
 		want := core.Neighbor{
 			Addr: netip.MustParseAddr("fe80::9"), HardwareAddr: "\x02\x00\x00\x00\x00\x07", LinkIndex: 0x102,
 			LinkType: core.LinkTypeEthernet, LinkKind: "vlan", State: core.NeighborStale, Flags: core.NeighborProxy | core.NeighborRouter,
@@ -112,7 +114,7 @@ func TestRouteInEachLayout(t *testing.T) {
 			var m RouteMessage
 			var r core.Route
 			must(t, l.RouteMessage(raw, &m))
-			_, err := l.Route(&m, bsdkernel.Clock{}, new(Strings), &r)
+			_, err := l.Route(&m, bsdkernel.Clock{}, new(blocks.Strings), &r)
 			hop := core.NextHop{Gateway: netip.MustParseAddr("fe80::9"), LinkIndex: 0x102, LinkName: "vlan7", ID: 16, Weight: 2, MTU: 1400}
 			if err != nil || r.Destination.String()+r.Omitted != want || r.NextHop != hop || r.Protocol != core.ProtocolStatic {
 				t.Errorf("mask %s: got %+v, %v", mask, r, err)
@@ -136,7 +138,7 @@ func TestInterfaceInEachLayout(t *testing.T) {
 			}
 			var raw Interface
 			must(t, l.Interface(build(l, TypeInterface, dataAt+152, l.PointerSize, fields, vlanAddress), extended, &raw))
-			link := l.Link(&raw, new(Strings))
+			link := l.Link(&raw, new(blocks.Strings))
 			got := fmt.Sprintln(link.Index, link.Name, link.Flags, link.State, link.Kind, link.MTU, link.Metric, link.HardwareAddr, l.Epoch(&raw))
 			if want := "258 vlan7 up,broadcast,running,multicast,lower_up,simplex up vlan 1400 9 02:00:00:00:00:07 4321\n"; got != want {
 				t.Errorf("got %swant %s", got, want)
@@ -168,14 +170,14 @@ func TestNextHopsThatDifferInBeingStatic(t *testing.T) {
 	for _, protocol := range []core.Protocol{core.ProtocolStatic, core.ProtocolBoot, core.ProtocolStatic} {
 		AddNextHop(&r, &core.Route{Protocol: protocol})
 	}
-	if static, _ := r.Settings.Lookup(SettingStaticHops); len(r.Multipath) != 4 || static.Number != 0b1011 {
+	if static, _ := r.Settings.Lookup(setting.RouteStaticHops.Name); len(r.Multipath) != 4 || static.Number != 0b1011 {
 		t.Errorf("got %+v", r)
 	}
 }
 
 // decodeAll runs every decoder that a message's type allows, and counts the messages.
 func decodeAll(l Layout, data []byte, extended bool) (count int, err error) {
-	var text Strings
+	var text blocks.Strings
 	for ; len(data) > 0 && err == nil; count++ {
 		var m Message
 		if m, data, err = l.Next(data); err != nil {

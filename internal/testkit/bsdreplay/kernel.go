@@ -81,6 +81,7 @@ func (k *Kernel) SysctlByName(name string, into []byte) (int, error) {
 	if !found {
 		value, known := map[string]int{
 			"net.fibs": 1, "net.my_fibnum": 0, "net.link.ether.inet.max_age": 1200, "kern.osreldate": k.recording.Info.Version,
+			"net.inet.ip.forwarding": 0, "net.inet6.ip6.forwarding": 0,
 		}[name]
 		if !known {
 			return 0, bsdkernel.ENOENT
@@ -89,6 +90,11 @@ func (k *Kernel) SysctlByName(name string, into []byte) (int, error) {
 		k.abi.PutUint32(reply, uint32(value))
 	}
 	return copyOut(reply, into)
+}
+
+// SetSysctl implements bsdkernel.Kernel.
+func (*Kernel) SetSysctl(name string, _ []byte) error {
+	return fmt.Errorf("a write of %s: %w", name, ErrNotRecorded)
 }
 
 func copyOut(reply, into []byte) (int, error) {
@@ -114,6 +120,13 @@ func (k *Kernel) Ioctl(call bsdkernel.Ioctl) error {
 	}
 	asked := question(call)
 	i := slices.IndexFunc(k.recording.Ioctls, asked.sameQuestion)
+	if i < 0 && call.Request == readCARP && len(call.Buffer) == carpSize {
+		return k.oneVirtualHost(call)
+	}
+	if i < 0 && k.asksForBridgeAddresses(call) {
+		clear(call.Buffer)
+		return nil
+	}
 	if i < 0 {
 		return fmt.Errorf("ioctl %#x %q: %w", call.Request, asked.Arg, ErrNotRecorded)
 	}
@@ -124,6 +137,33 @@ func (k *Kernel) Ioctl(call bsdkernel.Ioctl) error {
 		return answer.Errno
 	}
 	return nil
+}
+
+// SIOCGVH, and the size of its struct carpreq.
+const readCARP, carpSize = 0xc02069f6, 40
+
+// oneVirtualHost answers a question about one CARP group from the recorded list of all.
+func (k *Kernel) oneVirtualHost(call bsdkernel.Ioctl) error {
+	const idAt = 4
+	for _, recorded := range k.recording.Ioctls {
+		if recorded.Request != readCARP || !bytes.Equal(recorded.Arg, trimmed(call.Arg)) {
+			continue
+		}
+		for group := range slices.Chunk(recorded.BufferOut, carpSize) {
+			if bytes.Equal(field(group, idAt, 4), call.Buffer[idAt:][:4]) {
+				copy(call.Buffer, field(group, 0, carpSize))
+				return nil
+			}
+		}
+	}
+	return bsdkernel.ENOENT
+}
+
+// asksForBridgeAddresses knows BRDGRTS. A table that was not recorded is empty.
+func (k *Kernel) asksForBridgeAddresses(call bsdkernel.Ioctl) bool {
+	const readDriverData, addresses = 123, 7 // SIOCGDRVSPEC, BRDGRTS
+	return call.Request == bsdkernel.Request(bsdkernel.InOut, readDriverData, len(call.Arg)) &&
+		k.abi.Uint(call.Arg[bsdkernel.NameSize:], k.abi.PointerSize) == addresses
 }
 
 // question returns the record of a call that is not yet answered.

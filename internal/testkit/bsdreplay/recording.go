@@ -24,6 +24,8 @@ type Recording struct {
 	// Sysctls holds replies by name, or by MIB as MIBKey spells it.
 	Sysctls map[string][]byte
 	Ioctls  []Ioctl
+	// Netlink is empty for a kernel that has none.
+	Netlink []NetlinkRequest
 	// Commands ran on exactly these tables. Samples also read what was not
 	// recorded. Exchanges are writes, which ran last and in order.
 	Commands, Samples, Exchanges []Command
@@ -134,6 +136,9 @@ func Load(dir string) (*Recording, error) {
 			return nil, err
 		}
 	}
+	if r.Netlink, err = loadLines[NetlinkRequest](dir, "netlink.jsonl"); err != nil {
+		return nil, err
+	}
 	r.Ioctls, err = loadLines[Ioctl](dir, "ioctls.jsonl")
 	return r, err
 }
@@ -142,8 +147,12 @@ func (r *Recording) commandFiles() map[string]*[]Command {
 	return map[string]*[]Command{"commands.jsonl": &r.Commands, "samples.jsonl": &r.Samples, "exchanges.jsonl": &r.Exchanges}
 }
 
+type line interface {
+	Info | Command | Ioctl | NetlinkRequest
+}
+
 // loadLines reads a file of JSON values, which need not exist.
-func loadLines[T Info | Command | Ioctl](dir, name string) ([]T, error) {
+func loadLines[T line](dir, name string) ([]T, error) {
 	data, err := os.ReadFile(filepath.Join(dir, name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -164,7 +173,7 @@ func (r *Recording) Save(dir string) error {
 	if err := os.MkdirAll(filepath.Join(dir, "sysctl"), 0o777); err != nil {
 		return err
 	}
-	errs := []error{saveLines(dir, "kernel.json", []Info{r.Info}), saveLines(dir, "ioctls.jsonl", r.Ioctls)}
+	errs := []error{saveLines(dir, "kernel.json", []Info{r.Info}), saveLines(dir, "ioctls.jsonl", r.Ioctls), saveLines(dir, "netlink.jsonl", r.Netlink)}
 	for name, commands := range r.commandFiles() {
 		errs = append(errs, saveLines(dir, name, *commands))
 	}
@@ -174,7 +183,7 @@ func (r *Recording) Save(dir string) error {
 	return errors.Join(errs...)
 }
 
-func saveLines[T Info | Command | Ioctl](dir, name string, values []T) error {
+func saveLines[T line](dir, name string, values []T) error {
 	if len(values) == 0 {
 		return nil
 	}

@@ -47,12 +47,18 @@ func (k *Kernel) table(mib []int32) ([]byte, error) {
 		k.derived[key] = k.filter(all, mib)
 		return k.derived[key], nil
 	}
+	if isDump(mib) && mib[opAt] == bsdkernel.OpHopGroups {
+		return k.hopGroups(mib), nil
+	}
+	if len(mib) > 1 && mib[1] == bsdkernel.AFLink { // a link's original name
+		return nil, bsdkernel.ENOENT
+	}
 	return nil, fmt.Errorf("sysctl %s: %w", key, ErrNotRecorded)
 }
 
 // wholeTable returns the key of a request, and of the dump that it is part of.
 func wholeTable(mib []int32) (key, whole string) {
-	if !isDump(mib) || mib[opAt] == bsdkernel.OpFlags {
+	if !isDump(mib) || mib[opAt] == bsdkernel.OpFlags || mib[opAt] == bsdkernel.OpHopGroups {
 		return MIBKey(mib), MIBKey(mib)
 	}
 	if len(mib) == fibAt+1 && mib[fibAt] == 0 {
