@@ -12,6 +12,7 @@ import (
 	"github.com/ifkit/ifkit"
 	freebsd "github.com/ifkit/ifkit/backend_freebsd"
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/cmd/internal/profile"
 	"github.com/ifkit/ifkit/cmd/multicall"
 	"github.com/ifkit/ifkit/internal/backend"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
@@ -29,7 +30,17 @@ func main() {
 		os.Exit(2)
 	}
 	args := os.Args[2:]
-	os.Exit(run(cli.NewEnv(os.Stdin, os.Stdout, os.Stderr), recording.Kernel(recording.Find(args)), args))
+	env := cli.NewEnv(os.Stdin, os.Stdout, os.Stderr)
+	env.FreeBSD = wordingOf(recording)
+	os.Exit(run(env, recording.Kernel(recording.Find(args)), args))
+}
+
+// wordingOf is that of a drop-in link on the recorded release.
+func wordingOf(recording *bsdreplay.Recording) profile.Profile {
+	if recording.Info.Version < bsdkernel.Release14 {
+		return profile.FreeBSD(profile.OldestFreeBSD)
+	}
+	return profile.FreeBSD(profile.Version(recording.Info.Version / 1000))
 }
 
 func run(env *cli.Env, kernel bsdkernel.Kernel, args []string) int {
