@@ -37,10 +37,10 @@ func (s *stream) step(parse func() error) error {
 // readMore at least doubles what is left of the window, which keeps the repeats
 // of a long value linear.
 func (s *stream) readMore() error {
-	const usualSize = 256 << 10
+	const firstSize, usualSize = 4 << 10, 256 << 10
 	s.linesBefore += bytes.Count(s.Text[:s.At], []byte{'\n'})
 	rest, room := s.Text[s.At:], s.Text[:cap(s.Text)]
-	if size := max(usualSize, 2*len(rest)); len(room) < size {
+	if size := max(min(4*len(room), usualSize), firstSize, 2*len(rest)); len(room) < size {
 		room = make([]byte, size)
 	}
 	kept := copy(room, rest)
