@@ -82,7 +82,7 @@ func (k *kind[T]) diff(before, after *Snapshot) (removed, rest []Event) {
 		switch {
 		case partner == unpaired:
 			rest = append(rest, k.event(EventAdded, nil, &p.after[j]))
-		case unchanged[j] == unpaired:
+		case unchanged[j] == unpaired && !p.equal(&p.before[partner], &p.after[j]):
 			rest = append(rest, k.event(EventChanged, p.comparedPart(&p.before[partner]), p.comparedPart(&p.after[j])))
 		}
 	}

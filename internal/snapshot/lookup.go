@@ -18,6 +18,9 @@ func (b Backend) RouteTo(ctx context.Context, query core.RouteQuery) (core.Route
 	}
 	l := lookup{index: b.indexed(), RouteQuery: query, policy: b.Kernel.PolicyRouting}
 	route, err := l.run()
+	if l.unknown != "" {
+		err = refusal{errors.ErrUnsupported, "the snapshot cannot decide: " + l.unknown}
+	}
 	if err != nil {
 		reason := ""
 		if refused, ok := errors.AsType[refusal](err); ok {
@@ -44,10 +47,6 @@ func (r refusal) Is(target error) bool {
 
 var errNoRoute = refusal{syscall.ENETUNREACH, ""}
 
-func undecided(why string) error {
-	return refusal{errors.ErrUnsupported, "the snapshot cannot decide: " + why}
-}
-
 // lookup is one query.
 type lookup struct {
 	*index
@@ -55,6 +54,8 @@ type lookup struct {
 	policy bool
 	// vrf is the VRF that the packet is in, or nil.
 	vrf *core.Link
+	// unknown is set if the answer rests on something that the snapshot lacks.
+	unknown string
 }
 
 func (l *lookup) run() (core.Route, error) {

@@ -2,7 +2,6 @@ package snapshot
 
 import (
 	"cmp"
-	"errors"
 	"net/netip"
 	"slices"
 	"syscall"
@@ -36,7 +35,6 @@ func (l *lookup) ipv4() (core.Route, error) {
 	l.enterVRF()
 	route, err := l.followIPv4Rules()
 	switch {
-	case errors.Is(err, errors.ErrUnsupported):
 	case err != nil && l.OutLink != 0 && l.vrf == nil:
 		// The kernel trusts a program that names a link to know that the host is on it.
 		return l.onLink(out, core.RouteUnicast)
@@ -50,7 +48,7 @@ func (l *lookup) incomingIPv4() (core.Route, error) {
 	l.OutLink = 0
 	l.enterVRF()
 	route, err := l.followIPv4Rules()
-	if !errors.Is(err, errors.ErrUnsupported) && route.Type != core.RouteLocal && route.Type != core.RouteBroadcast && !l.forwardsIPv4(l.links[l.InLink]) {
+	if route.Type != core.RouteLocal && route.Type != core.RouteBroadcast && !l.forwardsIPv4(l.links[l.InLink]) {
 		return core.Route{}, refusal{syscall.EHOSTUNREACH, "the link does not forward"}
 	}
 	return route, err
@@ -73,19 +71,26 @@ func (l *lookup) linkWithAddress(addr netip.Addr) *core.Link {
 	}
 	// A local route can give the host a whole prefix.
 	owner := lookup{index: l.index, RouteQuery: core.RouteQuery{Destination: addr}, policy: true}
-	if route, found := owner.searchIPv4(localTable); found && route.Type == core.RouteLocal {
+	if route, found := owner.searchIPv4(l.localTables()...); found && route.Type == core.RouteLocal {
 		return l.links[route.LinkIndex]
 	}
 	return nil
+}
+
+// localTables has the main table too while the rules are the initial ones. Until
+// a rule is added or deleted, Linux keeps the two as one, and the longer prefix wins.
+func (l *lookup) localTables() []uint32 {
+	if l.hasInitialIPv4Rules {
+		return []uint32{localTable, mainTable}
+	}
+	return []uint32{localTable}
 }
 
 func (l *lookup) followIPv4Rules() (core.Route, error) {
 	if l.Table.Valid || !l.hasInitialIPv4Rules {
 		return l.followRules(l.searchIPv4)
 	}
-	// Until a rule is added or deleted, Linux keeps the local and the main table
-	// as one, in which the longer prefix wins.
-	route, found := l.searchIPv4(localTable, mainTable)
+	route, found := l.searchIPv4(l.localTables()...)
 	if !found {
 		route, found = l.searchIPv4(defaultTable)
 	}

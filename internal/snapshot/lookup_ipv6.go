@@ -96,10 +96,25 @@ func (s *ipv6Search) choose(routes []core.Route) (core.Route, bool) {
 			}
 		}
 		if best >= 0 {
+			s.checkPlace(rivals[best], rivals[best+1:])
 			return rivals[best], true
 		}
 	}
 	return core.Route{}, false
+}
+
+// checkPlace is for a route that won by a next hop other than its first. The
+// kernel keeps each hop in a place of its own, which a listing does not show, so
+// an equal route that is listed later may stand before that hop.
+func (s *ipv6Search) checkPlace(winner core.Route, later []core.Route) {
+	if len(winner.Multipath) == 0 {
+		return
+	}
+	best := s.score(&winner)
+	winner.Multipath = winner.Multipath[:1]
+	if s.score(&winner) < best && slices.ContainsFunc(later, func(r core.Route) bool { return r.Metric == winner.Metric && s.score(&r) == best }) {
+		s.unknown = "it lacks the order of the next hops to " + winner.Destination.String()
+	}
 }
 
 // score is 0 for a route that cannot be used. The router's preference counts

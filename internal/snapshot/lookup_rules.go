@@ -63,11 +63,7 @@ func (l *lookup) followRules(search tableSearch) (core.Route, error) {
 	}
 	for at := 0; at < len(rules); at++ {
 		rule := &rules[at]
-		applies, err := l.applies(rule)
-		if err != nil {
-			return core.Route{}, err
-		}
-		if !applies {
+		if !l.applies(rule) {
 			continue
 		}
 		switch rule.Action {
@@ -76,11 +72,7 @@ func (l *lookup) followRules(search tableSearch) (core.Route, error) {
 			// A rule whose target is missing is passed over.
 			at += max(0, slices.IndexFunc(rules[at+1:], func(r core.Rule) bool { return r.Priority.Value == rule.Goto }))
 		case core.RuleActionLookup:
-			table, err := l.tableOf(rule)
-			if err != nil {
-				return core.Route{}, err
-			}
-			if route, found := search(table); found && !l.suppresses(rule, &route) {
+			if route, found := search(l.tableOf(rule)); found && !l.suppresses(rule, &route) {
 				return route, rejection(&route)
 			}
 		default:
@@ -101,39 +93,44 @@ func ruleRejection(rule *core.Rule) error {
 	return refusal{syscall.EINVAL, reason}
 }
 
-func (l *lookup) tableOf(rule *core.Rule) (uint32, error) {
+func (l *lookup) tableOf(rule *core.Rule) uint32 {
 	if !rule.VRFTable || l.vrf == nil {
-		return rule.Table, nil
+		return rule.Table
 	}
 	if l.vrf.Details != nil {
 		if table, ok := l.vrf.Details.Kind.Lookup(setting.VRFTable.Name); ok {
-			return uint32(table.Number), nil
+			return uint32(table.Number)
 		}
 	}
-	return 0, undecided(fmt.Sprintf("it lacks the table of VRF %q", l.vrf.Name))
+	l.unknown = fmt.Sprintf("it lacks the table of VRF %q", l.vrf.Name)
+	return 0
 }
 
 func (l *lookup) suppresses(rule *core.Rule, r *core.Route) bool {
-	if l.Destination.Is4() && rejection(r) != nil { // IPv4 stops at such a route before it looks at the rule again
+	if rejection(r) != nil {
 		return false
 	}
 	if longest, ok := rule.SuppressPrefixLength.Get(); ok && int64(r.Destination.Bits()) <= int64(longest) {
 		return true
 	}
+	var verdicts []bool
 	for hop := range r.Hops() {
-		if link := l.links[hop.LinkIndex]; link != nil && l.usable(&hop) {
-			return rule.SuppressGroup.Valid && link.Group.Value == rule.SuppressGroup.Value
-		}
+		link := l.links[hop.LinkIndex]
+		verdicts = append(verdicts, link != nil && rule.SuppressGroup == core.Some(link.Group.Value))
 	}
-	return false
+	// IPv4 goes by the first next hop, and IPv6 by the one that its hash picks.
+	if l.Destination.Is6() && slices.Contains(verdicts, !verdicts[0]) {
+		l.unknown = fmt.Sprintf("rule %d passes over only some next hops of %v", rule.Priority.Value, r.Destination)
+	}
+	return verdicts[0]
 }
 
-func (l *lookup) applies(rule *core.Rule) (bool, error) {
+func (l *lookup) applies(rule *core.Rule) bool {
 	matches := l.matchesLinks(rule) && l.matchesAddresses(rule) && l.matchesPacket(rule)
 	if matches && rule.Omitted != "" {
-		return false, undecided(fmt.Sprintf("it lacks the %s of rule %d", rule.Omitted, rule.Priority.Value))
+		l.unknown = fmt.Sprintf("it lacks the %s of rule %d", rule.Omitted, rule.Priority.Value)
 	}
-	return matches != rule.Invert, nil
+	return matches != rule.Invert
 }
 
 func (l *lookup) matchesLinks(rule *core.Rule) bool {
