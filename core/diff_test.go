@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/ifkit/ifkit/core"
-	"github.com/ifkit/ifkit/internal/testkit/replica"
+	"github.com/ifkit/ifkit/internal/testkit/tally"
 )
 
 func diffHost() *core.Snapshot {
@@ -81,13 +81,13 @@ func TestDiffLeadsFromOneSnapshotToTheOther(t *testing.T) {
 			return s
 		}
 		before, after := host(), host()
-		state := replica.New(replica.Of(&before))
+		state := tally.New(tally.Of(&before))
 		for _, event := range core.Diff(&before, &after) {
 			if err := state.Apply(event); err != nil {
 				t.Fatalf("seed %d: %v", seed, err)
 			}
 		}
-		if difference := replica.Difference(replica.Of(&after), state.Rows()); difference != "" {
+		if difference := tally.Difference(tally.Of(&after), state.Rows()); difference != "" {
 			t.Fatalf("seed %d:\n%s", seed, difference)
 		}
 	}

@@ -14,7 +14,7 @@ import (
 	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/ci/internal/lab"
 	"github.com/ifkit/ifkit/core"
-	"github.com/ifkit/ifkit/internal/testkit/replica"
+	"github.com/ifkit/ifkit/internal/testkit/tally"
 )
 
 func TestLibraryAgreesWithPackageNetWithoutPrivileges(t *testing.T) {
@@ -43,11 +43,11 @@ func TestLibrarySnapshotHasTheListingsRowsInOrder(t *testing.T) {
 	h.inside(t, func() {
 		library := watchOpen(t)
 		got, err := library.Snapshot(t.Context(), core.SnapshotOptions{})
-		want, dumpErr := replica.Dump(t.Context(), library)
+		want, dumpErr := tally.Dump(t.Context(), library)
 		if err != nil || dumpErr != nil || !got.Consistent {
 			t.Fatalf("consistent: %v, %v, %v", got != nil && got.Consistent, err, dumpErr)
 		}
-		if difference := replica.Difference(replica.Of(want), replica.Of(got)); difference != "" {
+		if difference := tally.Difference(tally.Of(want), tally.Of(got)); difference != "" {
 			t.Fatal(difference)
 		}
 		// Another namespace can reorder the neighbours at any time.
@@ -118,7 +118,7 @@ func TestLibraryHeedsCancellation(t *testing.T) {
 		}
 		_, interfacesErr := library.Interfaces(ctx)
 		_, snapshotErr := library.Snapshot(ctx, core.SnapshotOptions{})
-		_, dumpErr := replica.Dump(ctx, library)
+		_, dumpErr := tally.Dump(ctx, library)
 		for i, err := range []error{watchErr, interfacesErr, snapshotErr, dumpErr} {
 			if !errors.Is(err, context.Canceled) {
 				t.Errorf("call %d: %v", i, err)
