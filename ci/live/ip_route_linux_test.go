@@ -1,6 +1,8 @@
 package live
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -104,15 +106,42 @@ func TestIPRouteAndNeighborsInAVRF(t *testing.T) {
 		"route get 8.8.8.8 vrf red", "neigh show vrf red", "neigh show nomaster")
 }
 
+// unprintable is an encapsulation that ifkit does not hold, and needs no module.
+const unprintable = " encap ip id 1 vxlan_opts 5 "
+
 func TestIPRouteNamesWhatItCannotShow(t *testing.T) {
 	t.Parallel()
 	h := newHost(t)
-	if r := h.real(t, "ip", "route", "add", "10.1.0.0/16", "encap", "ip", "id", "1", "dst", "10.0.0.2", "dev", "lo"); r.status != 0 {
-		t.Skipf("this kernel has no lightweight tunnels: %s", r.stderr)
-	}
-	h.batch(t, "route add 10.2.0.0/16 dev lo")
+	h.batch(t, "link set lo up", "route add 10.1.0.0/16"+unprintable+"dev lo", "route add 10.2.0.0/16 dev lo")
 	r := h.ifkit(t, "ip", "route")
-	if r.status == 0 || !strings.Contains(r.stderr, "IP encapsulation") || strings.Count(r.stdout, "\n") != 2 {
-		t.Errorf("want both routes, the encapsulation named and a failure; got %+v", r)
+	if r.status != 1 {
+		t.Errorf("got status %d, want 1", r.status)
 	}
+	if want := "IP encapsulation"; !strings.Contains(r.stderr, want) {
+		t.Errorf("got stderr %q, want it to name the %s", r.stderr, want)
+	}
+	if got := strings.Count(r.stdout, "\n"); got != 2 {
+		t.Errorf("got %d rows, want 2", got)
+	}
+}
+
+// The first routes fill more than a listing may hold back, so it is too late to hand it over.
+func TestIPRouteLeavesLateRowsToTheSystem(t *testing.T) {
+	t.Parallel()
+	h := newHost(t)
+	h.sh(t, quietHost)
+	lines := slices.Clone(routingLinks)
+	for i := range 3000 {
+		lines = append(lines, fmt.Sprintf("route add 11.%d.%d.0/24 via 10.0.0.2", i>>8, i&255), fmt.Sprintf("route add 2001:db8:2:%x::/64 dev a0", i))
+	}
+	h.batch(t, append(lines,
+		"nexthop add id 1"+unprintable+"dev a0", "route add 12.0.0.0/16 nhid 1",
+		"route add 13.0.0.0/16 dev a0", "route add 13.0.0.0/16"+unprintable+"dev a0 metric 1", "route add 13.0.0.0/16 encap ip id 2 dev a0 metric 2",
+		"route add 13.0.0.0/16 metric 3 nexthop dev a0 nexthop"+unprintable+"dev a1", "route add 14.0.0.1"+unprintable+"dev a0",
+		"route add 2001:db8:3::/48 from 2001:db8:4::/48"+unprintable+"dev a0", "route add 2001:db8:3::/48"+unprintable+"dev a1",
+	)...)
+	h.sh(t, "for i in $(seq 100); do ip route show table all | grep -q linkdown || break; sleep 0.05; done")
+	eachIP(t, func(t *testing.T, ip ipRelease) {
+		routingShown(t, h.against(ip).handingOver(), "route", "-6 route", "route show dev a0", "route show table all")
+	})
 }

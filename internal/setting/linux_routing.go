@@ -7,8 +7,8 @@ var (
 	// RouteMTU is read into core.NextHop.MTU. A change may give it either way.
 	RouteMTU              = &Definition{Name: "mtu"}
 	RouteWindow           = &Definition{Name: "window"}
-	RouteRTT              = &Definition{Name: "rtt"}    // in eighths of a millisecond
-	RouteRTTVariance      = &Definition{Name: "rttvar"} // in quarters of a millisecond
+	RouteRTT              = &Definition{Name: "rtt"}
+	RouteRTTVariance      = &Definition{Name: "rttvar"}
 	RouteSlowStart        = &Definition{Name: "ssthresh"}
 	RouteCongestionWindow = &Definition{Name: "cwnd"}
 	RouteAdvertisedMSS    = &Definition{Name: "advmss"}
@@ -21,6 +21,12 @@ var (
 	RouteQuickAck         = &Definition{Name: "quickack", Type: Switch}
 	RouteCongestion       = &Definition{Name: "congctl", Type: Text}
 	RouteFastOpenNoCookie = &Definition{Name: "fastopen_no_cookie", Type: Switch}
+)
+
+// The kernel's units of RouteRTT and RouteRTTVariance.
+const (
+	RTTPerMillisecond         = 8
+	RTTVariancePerMillisecond = 4
 )
 
 // The bits of RouteFeatures.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/cmd/internal/dialect/iproute2/printer"
@@ -12,52 +13,130 @@ import (
 
 func parseRoute(a *args) (plan, error) {
 	switch {
+	case a.linkFamily:
+		return plan{}, cli.NotNative("-0")
 	case !a.more():
 		return parseRouteShow(a)
-	case a.verb("add", "change", "replace", "prepend", "append", "test", "delete"), a.is("chg"):
+	case a.verb("add"):
+		return parseRouteWrite(a, core.Some(core.Create))
+	case a.verb("change"), a.is("chg"):
+		return parseRouteWrite(a, core.Some(core.Update))
+	case a.verb("replace"):
+		return parseRouteWrite(a, core.Some(core.Replace))
+	case a.verb("prepend"):
+		return parseRouteWrite(a, core.Some(core.Prepend))
+	case a.verb("append"):
+		return parseRouteWrite(a, core.Some(core.Append))
+	case a.verb("delete"):
+		return parseRouteWrite(a, core.Optional[core.PutMode]{})
 	case a.verb("list", "show", "lst"):
 		return parseRouteShow(a)
 	case a.verb("get"):
 		return parseRouteGet(a)
-	case a.verb("flush", "save", "restore", "showdump"):
-	default:
-		return a.unknownCommand("route")
+	case a.verb("flush"):
+		return parseRouteFlush(a)
+	case a.verb("test", "save", "restore", "showdump"):
+		return plan{}, cli.NotNative(a.last)
 	}
-	return plan{}, cli.NotNative(a.last)
+	return a.unknownCommand("route")
 }
 
 func parseRouteShow(a *args) (plan, error) {
-	if a.linkFamily {
-		return plan{}, cli.NotNative("-0")
-	}
+	command := slices.Concat([]string{"route", "show"}, a.words)
 	sel := parseRouteSelector(a)
-	return a.done(plan{run: func(s *session) error {
-		host, err := s.env.Host()
+	return a.done(plan{run: func(s *session) error { return sel.show(s, command) }})
+}
+
+func (sel *routeSelector) show(s *session, command []string) (err error) {
+	host, err := s.env.Host()
+	if err != nil {
+		return err
+	}
+	if err := sel.resolve(s, host); err != nil {
+		return err
+	}
+	if !sel.filter.Table.Valid {
+		// MPLS and multicast routes come last, and systemRoutes knows only one table.
+		s.env.Hold()
+	}
+	style, system := sel.style(host.MainTable()), systemRoutes{session: s, command: command}
+	canAsk := s.env.CanAsk() && sel.filter.Table.Valid
+	s.print.OpenList()
+	defer func() { s.closeListing(err) }()
+	var route core.Route // outside the loop, as it escapes
+	for route, err = range host.Routes(s.ctx, sel.filter) {
 		if err != nil {
+			return s.routeDumpError(err, "Dump")
+		}
+		if !sel.match(&route) {
+			continue
+		}
+		row := s.startRow()
+		if err := s.printRoute(&route, &style); err != nil {
 			return err
 		}
-		if err := sel.resolve(s, host); err != nil {
+		if canAsk {
+			system.follow(&route, row)
+		}
+		if err := s.out.EndRow(); err != nil {
 			return err
 		}
-		style := sel.style(host.MainTable())
-		s.print.OpenList()
-		defer s.print.CloseList()
-		var route core.Route // outside the loop, as it escapes
-		for route, err = range host.Routes(s.ctx, sel.filter) {
-			if errors.Is(err, fs.ErrNotExist) {
-				return failf(statusRefused, "%sDump terminated\n", refusalText(err))
-			} else if err != nil {
-				return s.env.ListingError(err)
-			}
-			if sel.match(&route) {
-				s.print.Route(&route, &style)
-				if err := s.out.EndRow(); err != nil {
-					return err
-				}
-			}
+	}
+	return nil
+}
+
+// closeListing ends a JSON list, which before 6.4 ip leaves open after a failure.
+func (s *session) closeListing(err error) {
+	if _, failed := errors.AsType[*commandFailure](err); !failed || s.since(604) || !s.env.IPRoute2.Faithful {
+		s.print.CloseList()
+	}
+}
+
+// routeDumpError words the end of a listing or a flush whose table was never used.
+func (s *session) routeDumpError(err error, activity string) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return failf(statusRefused, "%s%s terminated\n", refusalText(err), activity)
+	}
+	return s.env.ListingError(err)
+}
+
+// printRoute first reads the next-hop objects, if the row is the first to need them.
+func (s *session) printRoute(route *core.Route, style *printer.RouteStyle) (err error) {
+	if s.print.NeedsObject(route) {
+		if style.Objects == nil {
+			style.Objects = map[uint32]*core.NextHopObject{}
+			err = s.readObjects(style.Objects, 0)
 		}
-		return nil
-	}})
+		if _, known := style.Objects[route.ID]; !known && err == nil {
+			err = s.readObjects(style.Objects, route.ID)
+		}
+	}
+	if err == nil {
+		s.print.Route(route, style)
+	}
+	return err
+}
+
+// readObjects adds one next-hop object, as nil if it has gone, or with an id of
+// 0 all of them. It adds none from a snapshot that lacks the kind.
+func (s *session) readObjects(objects map[uint32]*core.NextHopObject, id uint32) error {
+	host, err := s.env.Host()
+	if err != nil {
+		return err
+	}
+	var last *core.NextHopObject
+	for object, err := range host.NextHopObjects(s.ctx, core.NextHopObjectFilter{ID: id}) {
+		if errors.Is(err, errors.ErrUnsupported) || errors.Is(err, core.ErrInterrupted) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		objects[object.ID], last = &object, &object
+	}
+	if id != 0 {
+		objects[id] = last
+	}
+	return nil
 }
 
 func refusalText(err error) string {
@@ -65,94 +144,6 @@ func refusalText(err error) string {
 		return exit.Message
 	}
 	return err.Error() + "\n"
-}
-
-// routeQuestion is the words of "ip route get".
-type routeQuestion struct {
-	core.RouteQuery
-	inLink, outLink, vrf core.Optional[string]
-}
-
-func parseRouteGet(a *args) (plan, error) {
-	q, family, warning := new(routeQuestion), a.family, ""
-	takePrefix := func() prefix {
-		if a.like("help") {
-			a.notNative()
-		}
-		p := a.prefix(family)
-		if family = p.family(); p.wildcard {
-			a.notNative()
-		}
-		return p
-	}
-	for a.more() {
-		switch {
-		case a.is("tos"), a.like("dsfield"):
-			q.TOS = uint8(a.named(&a.files.DSFields, "TOS value is invalid\n"))
-		case a.like("from"):
-			source := takePrefix()
-			if q.Source = source.Addr(); !source.IsSingleIP() {
-				a.notNative()
-			}
-		case a.like("iif"):
-			q.inLink = core.Some(a.next())
-		case a.like("mark"):
-			q.Mark = uint32(a.number(32, "invalid mark value"))
-		case a.like("oif"), a.is("dev"):
-			q.outLink = core.Some(a.next())
-		case a.like("vrf"):
-			q.vrf = core.Some(a.next())
-			q.outLink = q.vrf
-		case a.like("uid"):
-			q.UID = core.Some(uint32(a.number(32, "invalid UID\n")))
-		case a.like("fibmatch"):
-			q.Entry = true
-		case a.like("notify", "connected", "sport", "dport", "ipproto"), a.is("as"):
-			a.notNative()
-		default:
-			a.is("to")
-			destination := takePrefix()
-			if q.Destination = destination.Addr(); !destination.IsSingleIP() {
-				warning += fmt.Sprintf("Warning: /%d as prefix is invalid, only /%d (or none) is supported.\n", destination.Bits(), q.Destination.BitLen())
-			}
-		}
-	}
-	if !q.Destination.IsValid() {
-		a.fail(failf(statusFailed, "need at least a destination address\n"))
-	}
-	return a.done(plan{run: q.answer, warning: warning})
-}
-
-func (q *routeQuestion) answer(s *session) error {
-	host, err := s.env.Host()
-	if err == nil && q.vrf.Valid {
-		_, err = s.vrfTable(q.vrf.Value)
-	}
-	if err == nil && q.inLink.Valid {
-		q.InLink, err = s.linkIndex(q.inLink.Value)
-	}
-	if err == nil && q.outLink.Valid {
-		q.OutLink, err = s.linkIndex(q.outLink.Value)
-	}
-	if err != nil {
-		return err
-	}
-	q.Table = s.env.Table
-	route, err := host.RouteTo(s.ctx, q.RouteQuery)
-	if err != nil {
-		return kernelError(err)
-	}
-	style := printer.RouteStyle{MainTable: host.MainTable()}
-	if in, ok := route.Settings.Lookup("in_link_index"); ok {
-		style.InLink.Index = int(in.Number)
-		if ref, err := host.NewNames().ByIndex(s.ctx, style.InLink.Index); err == nil {
-			style.InLink = ref
-		}
-	}
-	s.print.OpenList()
-	s.print.Route(&route, &style)
-	s.print.CloseList()
-	return nil
 }
 
 func (s *session) vrfTable(name string) (uint32, error) {

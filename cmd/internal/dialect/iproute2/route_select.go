@@ -8,6 +8,7 @@ import (
 	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/cmd/internal/dialect/iproute2/printer"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/nexthop"
 )
 
 // routeSelector is the words of "ip route show". A field that it fixes is left
@@ -19,6 +20,8 @@ type routeSelector struct {
 	vrf, inLink, outLink core.Optional[string]
 	// inMainTable is set when the table is the one that ip calls main.
 	inMainTable bool
+	// byAnyHop lets outLink select a route that has several hops.
+	byAnyHop bool
 
 	scope        core.Optional[core.Scope]
 	tos          core.Optional[uint8]
@@ -61,15 +64,18 @@ func (r *prefixRange) holds(p netip.Prefix) bool {
 }
 
 func parseRouteSelector(a *args) *routeSelector {
-	sel := &routeSelector{filter: core.RouteFilter{Family: a.family, Verbatim: true}}
+	sel := &routeSelector{filter: core.RouteFilter{Family: a.family, Verbatim: true}, byAnyHop: a.since(610)}
 	for a.more() {
 		switch {
 		case a.like("table"):
 			sel.vrf.Valid = false
-			if a.is("cache", "help") {
+			switch {
+			case a.is("cache", "help"):
 				a.notNative()
-			} else if sel.table = core.Some(uint32(0)); !a.is("all") {
-				sel.table.Value = a.named(&a.files.Tables, "table id value is invalid\n")
+			case a.is("all"):
+				sel.table = core.Some[uint32](0)
+			default:
+				sel.table = core.Some(a.named(&a.files.Tables, "table id value is invalid\n"))
 			}
 		case a.like("vrf"):
 			sel.vrf = core.Some(a.next())
@@ -78,17 +84,21 @@ func parseRouteSelector(a *args) *routeSelector {
 		case a.is("tos"), a.like("dsfield"):
 			sel.tos = core.Some(uint8(a.named(&a.files.DSFields, "TOS value is invalid\n")))
 		case a.like("protocol"):
-			if sel.filter.Protocol.Valid = !a.is("all"); sel.filter.Protocol.Valid {
-				sel.filter.Protocol.Value = core.Protocol(a.named(&a.files.Protocols, "invalid \"protocol\"\n"))
-			} else {
-				sel.filter.Protocol.Value = 0
+			sel.filter.Protocol = core.Optional[core.Protocol]{}
+			if !a.is("all") {
+				sel.filter.Protocol = core.Some(core.Protocol(a.named(&a.files.Protocols, "invalid \"protocol\"\n")))
 			}
 		case a.like("scope"):
-			if sel.scope.Valid = !a.is("all"); sel.scope.Valid {
-				sel.scope.Value = core.Scope(a.named(&a.files.Scopes, "invalid \"scope\"\n"))
+			sel.scope = core.Optional[core.Scope]{}
+			if !a.is("all") {
+				sel.scope = core.Some(core.Scope(a.named(&a.files.Scopes, "invalid \"scope\"\n")))
 			}
 		case a.like("type"):
-			sel.filter.Type = core.Some(a.routeType())
+			routeType, worded := a.routeType()
+			if !worded {
+				routeType = core.RouteType(a.number(8, "node type value is invalid\n"))
+			}
+			sel.filter.Type = core.Some(routeType)
 		case a.is("dev", "oif"):
 			sel.outLink = core.Some(a.next())
 		case a.is("iif"):
@@ -98,7 +108,7 @@ func parseRouteSelector(a *args) *routeSelector {
 		case a.like("metric", "priority"), a.is("preference"):
 			sel.metric = core.Some(uint32(a.number(32, "\"metric\" value is invalid\n")))
 		case a.is("via"):
-			sel.via = a.prefix(a.gatewayFamily()).Prefix
+			sel.via = a.prefix(a.gatewayFamily(a.family)).Prefix
 		case a.is("src"):
 			sel.source = a.prefix(a.family).Prefix
 		case a.like("realms"):
@@ -111,39 +121,6 @@ func parseRouteSelector(a *args) *routeSelector {
 		}
 	}
 	return sel
-}
-
-func (a *args) gatewayFamily() core.Family {
-	switch {
-	case a.is("inet"):
-		return core.IPv4
-	case a.is("inet6"):
-		return core.IPv6
-	case a.is("link", "mpls", "bridge", "ipx"):
-		a.notNative()
-	}
-	return a.family
-}
-
-func (a *args) routeType() core.RouteType {
-	if a.is("brd") {
-		return core.RouteBroadcast
-	}
-	const nat, resolver = core.RouteThrow + 1, core.RouteThrow + 2
-	for _, t := range [...]core.RouteType{core.RouteLocal, nat, core.RouteThrow} {
-		if a.is(t.String()) {
-			return t
-		}
-	}
-	for _, t := range [...]core.RouteType{
-		core.RouteBroadcast, core.RouteAnycast, core.RouteMulticast, core.RouteProhibit,
-		core.RouteUnreachable, core.RouteBlackhole, resolver, core.RouteUnicast,
-	} {
-		if a.verb(t.String()) {
-			return t
-		}
-	}
-	return core.RouteType(a.number(8, "node type value is invalid\n"))
 }
 
 // takeRealms reads TO, FROM/ or FROM/TO.
@@ -191,11 +168,12 @@ func (sel *routeSelector) resolve(s *session, host *ifkit.Host) (err error) {
 	return err
 }
 
-// match checks what the filter cannot.
+// match checks what the filter cannot, on the route as the kernel listed it.
 func (sel *routeSelector) match(r *core.Route) bool {
+	nexthop.AsListed(r)
 	switch {
 	case sel.inLink.Valid, sel.mark.Value != 0: // no entry of a table has either
-	case sel.outLink.Valid && r.LinkIndex != sel.filter.LinkIndex: // nor does one hop of several count
+	case sel.outLink.Valid && !sel.byAnyHop && r.LinkIndex != sel.filter.LinkIndex:
 	case sel.vrf.Valid && !sel.filter.Type.Valid && (r.Type == core.RouteLocal || r.Type == core.RouteBroadcast):
 	case sel.inMainTable && r.Type == core.RouteLocal && r.Destination.Addr().Is6():
 	case sel.scope.Valid && sel.scope.Value != r.Scope:

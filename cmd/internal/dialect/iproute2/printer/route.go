@@ -2,9 +2,13 @@ package printer
 
 import (
 	"net/netip"
+	"strings"
 	"time"
 
+	"github.com/ifkit/ifkit/cmd/internal/profile"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/nexthop"
+	"github.com/ifkit/ifkit/internal/setting"
 )
 
 // MainTableNumber is what ip calls "main", whichever table that is on the host.
@@ -20,6 +24,9 @@ type RouteStyle struct {
 	MainTable uint32
 	// InLink is where the packet of a query comes in.
 	InLink core.LinkRef
+	// Objects has the next-hop object of each route that NeedsObject, or nil for
+	// one that has gone.
+	Objects map[uint32]*core.NextHopObject
 }
 
 // routePrinter writes one route.
@@ -29,7 +36,31 @@ type routePrinter struct {
 }
 
 // Route writes a route.
-func (p *Printer) Route(r *core.Route, style *RouteStyle) { routePrinter{p, style}.print(r) }
+func (p *Printer) Route(r *core.Route, style *RouteStyle) {
+	if r.ImpliedHops {
+		listed := *r
+		nexthop.AsListed(&listed)
+		routePrinter{p, style}.print(&listed)
+		return
+	}
+	routePrinter{p, style}.print(r)
+}
+
+// NeedsObject reports whether the route's row describes its next-hop object.
+func (p *Printer) NeedsObject(r *core.Route) bool {
+	return p.Details > 0 && usesObject(r) && p.profile.Has(profile.Span{Since: 516})
+}
+
+// usesObject is false on FreeBSD, which numbers and weighs the hop of every route.
+func usesObject(r *core.Route) bool { return r.ID != 0 && r.Weight == 0 }
+
+// omitRouting reports a row's Omitted. No release that ifkit knows prints an
+// attribute that ifkit does not, but a newer one may.
+func (p *Printer) omitRouting(omitted string) {
+	if omitted != "" && (p.profile.Newer || !strings.HasPrefix(omitted, setting.Unknown)) {
+		p.omit(omitted)
+	}
+}
 
 var routeFlagWords = [...]struct {
 	flag core.RouteFlags
@@ -42,14 +73,7 @@ var routeFlagWords = [...]struct {
 }
 
 func (p routePrinter) print(r *core.Route) {
-	if r.Omitted != "" {
-		p.omit(r.Omitted)
-	}
-	for hop := range r.Hops() {
-		if hop.Encapsulation.Kind() != "" {
-			p.omit("IP encapsulation")
-		}
-	}
+	p.omitRouting(r.Omitted)
 	if !r.Destination.IsValid() {
 		return
 	}
@@ -66,12 +90,11 @@ func (p routePrinter) print(r *core.Route) {
 	if r.Source.IsValid() {
 		e.routePrefix("from", "from ", r.Source)
 	}
-	// FreeBSD numbers the hops of every route; Linux, only shared objects.
-	if r.ID != 0 && r.Weight == 0 {
+	if usesObject(r) {
 		e.uint("nhid", "nhid ", uint64(r.ID), " ")
-		if p.Details > 0 {
-			p.omit("details of next-hop objects")
-		}
+	}
+	if r.Encapsulation != (core.Encapsulation{}) {
+		p.encapsulation(r.Encapsulation)
 	}
 	if r.TOS != 0 && !fixed.TOS {
 		e.name("tos", "tos ", p.names.DSFields.Name(uint32(r.TOS)), " ")
@@ -90,7 +113,7 @@ func (p routePrinter) print(r *core.Route) {
 		e.uint("metric", "metric ", uint64(r.Metric.Value), " ")
 	}
 	// ip reads the bit of a multicast answer as rt_offload_failed too.
-	cacheFlags, _ := r.Settings.Lookup("cache_flags")
+	cacheFlags, _ := r.Settings.Lookup(setting.RouteCacheFlags.Name)
 	e.routeFlags(r.Flags | core.RouteFlags(cacheFlags.Number<<16)&core.RouteOffloadFailed)
 	if len(r.Settings) > 0 || r.Realms != 0 || r.MTU != 0 || r.Expires.Valid || r.Flags&core.RouteCloned != 0 {
 		p.printExtras(r)
@@ -98,11 +121,24 @@ func (p routePrinter) print(r *core.Route) {
 	if r.Preference.Valid {
 		e.word("pref", "pref ", r.Preference.Value.String(), "")
 	}
+	if p.NeedsObject(r) {
+		p.printObject(r.ID)
+	}
 	if len(r.Multipath) > 0 {
 		p.printMultipath(r)
 	}
 	e.text("\n")
 	e.closeObject()
+}
+
+func (p routePrinter) printObject(id uint32) {
+	object, known := p.style.Objects[id]
+	if !known {
+		p.omit("details of next-hop objects")
+	} else if object != nil {
+		p.out.text("\n\tnh_info ") // even under -oneline
+		p.nextHopObject("nh_info", object)
+	}
 }
 
 // printOwner writes the table, the protocol and the scope, where they are not
@@ -130,7 +166,7 @@ func (p routePrinter) printOwner(r *core.Route) {
 
 func (p routePrinter) printExtras(r *core.Route) {
 	e := &p.out
-	if mark, _ := r.Settings.Lookup("mark"); mark.Number >= 16 && !e.json {
+	if mark, _ := r.Settings.Lookup(setting.RouteMark.Name); mark.Number >= 16 && !e.json {
 		e.Str("mark 0x")
 		e.Hex(mark.Number, 0)
 		e.Byte(' ')
@@ -140,23 +176,23 @@ func (p routePrinter) printExtras(r *core.Route) {
 	if !p.style.Realms {
 		p.printRealms(r.Realms)
 	}
-	if uid, ok := r.Settings.Lookup("uid"); ok {
+	if uid, ok := r.Settings.Lookup(setting.RouteUID.Name); ok {
 		e.uint("uid", "uid ", uid.Number, " ")
 	}
 	if r.Flags&core.RouteCloned != 0 && r.Destination.Addr().Is4() {
-		flags, _ := r.Settings.Lookup("cache_flags")
+		flags, _ := r.Settings.Lookup(setting.RouteCacheFlags.Name)
 		e.cacheFlags(flags.Number)
 	}
 	if r.Expires.Valid {
 		e.int("expires", "expires ", int64(r.Expires.Value/time.Second), "sec ")
 	}
-	if code, ok := r.Settings.Lookup("error"); ok {
+	if code, ok := r.Settings.Lookup(setting.RouteError.Name); ok {
 		e.uint("error", "error ", uint64(-uint32(code.Number)), " ")
 	}
 	if p.Stats > 0 {
 		e.cacheCounters(r.Settings)
 	}
-	e.routeMetrics(r)
+	p.routeMetrics(r)
 	if p.style.InLink.Index != 0 {
 		e.deviceField("iif", p.style.InLink.Name, p.style.InLink.Index)
 	}
@@ -177,6 +213,10 @@ func (p routePrinter) printRealms(realms uint32) {
 }
 
 func (p routePrinter) printMultipath(r *core.Route) {
+	if r.Type == core.RouteMulticast && r.Flags&core.RouteCloned != 0 {
+		p.omit("links of a multicast forwarding route")
+		return
+	}
 	e := &p.out
 	e.openArray("nexthops")
 	for i := range r.Multipath {
@@ -184,6 +224,9 @@ func (p routePrinter) printMultipath(r *core.Route) {
 		e.openObject("")
 		e.breakLine()
 		e.text("\tnexthop ")
+		if hop.Encapsulation != (core.Encapsulation{}) {
+			p.encapsulation(hop.Encapsulation)
+		}
 		if hop.Gateway.IsValid() {
 			e.gateway(r, hop.Gateway)
 		}

@@ -5,25 +5,22 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/ifkit/ifkit/cmd/internal/profile"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/setting"
 )
 
-// routeMetricNames is in the order of ip's output.
-var routeMetricNames = [...]string{
-	"mtu", "window", "rtt", "rttvar", "ssthresh", "cwnd", "advmss", "reordering", "hoplimit", "initcwnd",
-	"features", "rto_min", "initrwnd", "quickack", "congctl", "fastopen_no_cookie",
-}
-
-func (e *emitter) routeMetrics(r *core.Route) {
-	opened := false
-	for _, name := range routeMetricNames {
-		setting, present := r.Settings.Lookup(name)
+// routeMetrics relies on ip's words being the settings' names.
+func (p *Printer) routeMetrics(r *core.Route) {
+	e, opened := &p.out, false
+	for _, metric := range setting.RouteMetrics() {
+		value, present := r.Settings.Lookup(metric.Name)
 		// Every FreeBSD route has an MTU, which is its link's unless it is fixed.
-		if name == "mtu" && r.MTU != 0 && (r.Weight == 0 || r.Flags&core.RouteFixedMTU != 0) {
-			setting.Number, present = uint64(r.MTU), true
+		if metric == setting.RouteMTU && r.MTU != 0 && (r.Weight == 0 || r.Flags&core.RouteFixedMTU != 0) {
+			value.Number, present = uint64(r.MTU), true
 		}
-		locked := slices.Contains(r.Settings, core.Setting{Name: "lock", Text: name})
-		if !present && !locked || name == "hoplimit" && setting.Number == math.MaxUint32 {
+		locked := slices.Contains(r.Settings, core.Setting{Name: setting.RouteLock.Name, Text: metric.Name})
+		if !present && !locked || metric == setting.RouteHopLimit && value.Number == math.MaxUint32 {
 			continue
 		}
 		if !opened {
@@ -31,12 +28,12 @@ func (e *emitter) routeMetrics(r *core.Route) {
 			e.openObject("")
 			opened = true
 		}
-		e.text(name)
+		e.text(metric.Name)
 		e.text(" ")
 		if locked {
 			e.text("lock ")
 		}
-		e.routeMetric(name, setting)
+		p.routeMetric(metric, value)
 	}
 	if opened {
 		e.closeObject()
@@ -44,26 +41,37 @@ func (e *emitter) routeMetrics(r *core.Route) {
 	}
 }
 
-func (e *emitter) routeMetric(name string, setting core.Setting) {
-	const featureECN = 1
-	switch n := setting.Number; name {
-	case "congctl":
-		e.name("congestion", "", setting.Text, " ")
-	case "rtt": // the kernel scales these two
-		e.milliseconds(name, n/8)
-	case "rttvar":
-		e.milliseconds(name, n/4)
-	case "rto_min":
-		e.milliseconds(name, n)
-	case "features":
-		if n&featureECN != 0 {
-			e.literal("ecn", "null", "ecn ")
-		}
-		if n&^featureECN != 0 {
-			e.word(name, "", "0x"+strconv.FormatUint(n, 16), " ")
-		}
+func (p *Printer) routeMetric(metric *setting.Definition, value core.Setting) {
+	switch e := &p.out; metric {
+	case setting.RouteCongestion:
+		e.name("congestion", "", value.Text, " ")
+	case setting.RouteRTT:
+		e.milliseconds(metric.Name, value.Number/setting.RTTPerMillisecond)
+	case setting.RouteRTTVariance:
+		e.milliseconds(metric.Name, value.Number/setting.RTTVariancePerMillisecond)
+	case setting.RouteMinimumRTO:
+		e.milliseconds(metric.Name, value.Number)
+	case setting.RouteFeatures:
+		p.routeFeatures(value.Number)
 	default:
-		e.uint(name, "", n, " ")
+		e.uint(metric.Name, "", value.Number, " ")
+	}
+}
+
+// routeFeatures ends with the whole set in hex if some bit has no word.
+func (p *Printer) routeFeatures(features uint64) {
+	worded := uint64(setting.RouteFeatureECN)
+	if p.profile.Has(profile.Span{Since: 608}) {
+		worded |= setting.RouteFeatureMicroseconds
+	}
+	if features&setting.RouteFeatureECN != 0 {
+		p.out.literal("ecn", "null", "ecn ")
+	}
+	if features&worded&setting.RouteFeatureMicroseconds != 0 {
+		p.out.literal("tcp_usec_ts", "null", "tcp_usec_ts ")
+	}
+	if features&^worded != 0 {
+		p.out.hex("features", "", features, " ")
 	}
 }
 
@@ -103,13 +111,13 @@ func (e *emitter) cacheFlags(flags uint64) {
 }
 
 func (e *emitter) cacheCounters(settings core.Settings) {
-	if users, ok := settings.Lookup("users"); ok {
+	if users, ok := settings.Lookup(setting.RouteUsers.Name); ok {
 		e.uint("users", "users ", users.Number, " ")
 	}
-	if used, ok := settings.Lookup("used"); ok {
+	if used, ok := settings.Lookup(setting.RouteUsed.Name); ok {
 		e.uint("used", "used ", used.Number, " ")
 	}
-	if idle, ok := settings.Lookup("idle_ms"); ok {
+	if idle, ok := settings.Lookup(setting.RouteIdle.Name); ok {
 		e.uint("age", "age ", idle.Number/1000, "sec ")
 	}
 }
