@@ -2,8 +2,9 @@ package live
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"iter"
+	"io/fs"
 	"slices"
 	"strings"
 	"sync"
@@ -33,16 +34,16 @@ func watchPairs(t *testing.T, h *host) {
 	}
 }
 
-// watchWithoutNeighbors hides those, as only polling finds the multicast ones.
-type watchWithoutNeighbors struct{ *ifkit.Host }
-
-func (watchWithoutNeighbors) Neighbors(context.Context, core.NeighborFilter) iter.Seq2[core.Neighbor, error] {
-	return func(func(core.Neighbor, error) bool) {}
-}
-
-// The watch never polls here, so each step tests what it infers or doubts.
+// The watch never polls here, so each step tests what it infers or reads again.
 func TestWatchFollowsWhatLinuxDoesNotAnnounce(t *testing.T) {
 	const multipath4, multipath6 = "route add 10.9.0.0/24 nexthop via 10.0.0.2 nexthop via 10.0.1.2 weight 3", "route add fd09::/64 nexthop via fd00::2 nexthop via fd01::2 weight 3"
+	objectSteps := []string{
+		"nexthop add id 1 via 10.0.0.2 dev xa", "nexthop add id 2 via 10.0.1.2 dev xb", "nexthop add id 3 group 1/2", "nexthop add id 4 via fd00::2 dev xa",
+		"nexthop add id 5 via fd01::2 dev xb", "nexthop add id 6 group 4/5", "nexthop add id 7 blackhole",
+		"route add 10.8.0.0/24 nhid 1", "route add 10.9.0.0/24 nhid 3", "route add fd08::/64 nhid 4", "route add fd09::/64 nhid 6", "route add 10.7.0.0/24 nhid 7",
+		"nexthop replace id 7 via 10.0.0.7 dev xa onlink", "nexthop replace id 7 blackhole", "nexthop replace id 3 group 2", "nexthop replace id 3 group 1,4/2",
+		"nexthop replace id 1 via 10.0.0.3 dev xa", "nexthop del id 1", "link set xbp down", "link set xap down", "link set lo down",
+	}
 	for name, steps := range map[string][]string{
 		"link down":    {"route add 10.8.0.0/24 via 10.0.0.2", "route add 10.7.0.1 dev xa scope host", multipath4, multipath6, "link set xa down", "link set xa up", "link set xb down", "link set xa down"},
 		"carrier":      {"route add 10.8.0.0/24 via 10.0.0.2", multipath4, multipath6, "link set xap down", "link set xap up"},
@@ -68,22 +69,27 @@ func TestWatchFollowsWhatLinuxDoesNotAnnounce(t *testing.T) {
 			"route add fd08::/64 via fd01::2", "route append fd08::/64 dev xb",
 			"route replace fd08::/64 nexthop via fd00::5 nexthop via fd00::6", "route replace fd08::/64 dev xa",
 		},
-		"next-hop objects": {
-			"nexthop add id 1 via 10.0.0.2 dev xa", "nexthop add id 2 via 10.0.1.2 dev xb", "nexthop add id 3 group 1/2", "nexthop add id 4 via fd00::2 dev xa",
-			"route add 10.8.0.0/24 nhid 1", "route add 10.9.0.0/24 nhid 3", "route add fd08::/64 nhid 4",
-			"nexthop replace id 1 via 10.0.0.3 dev xa", "nexthop del id 1", "link set xbp down", "link set xap down",
+		"next-hop objects":            objectSteps,
+		"objects without compat mode": objectSteps,
+		"rules": {
+			"rule add pref 5 goto 9", "rule add pref 9 iif xc table 2", "rule add pref 9 oif xa table 3",
+			"link set xa down", "link set xa name xc", "link del xc", "rule del pref 9", "rule del pref 9",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			h := newHost(t)
 			watchPairs(t, h)
+			h.batch(t, "link set lo up")
+			if name == "objects without compat mode" {
+				h.sh(t, "echo 0 >/proc/sys/net/ipv4/nexthop_compat_mode")
+			}
 			library := watchOpen(t, ifkit.InNamespace(h.path()))
-			const objects = core.LinkObjects | core.AddressObjects | core.RouteObjects
+			const objects = core.AllObjects &^ core.NeighborObjects // only polling finds the multicast ones
 			state := watchInBackground(t, library, core.WatchOptions{Objects: objects, PollInterval: time.Hour}, nil)
 			for _, step := range steps {
 				h.batch(t, step)
-				if err := state.Await(t.Context(), watchWithoutNeighbors{library}, 10*time.Second); err != nil {
+				if err := state.AwaitOf(t.Context(), library, objects, 10*time.Second); err != nil {
 					t.Fatalf("after %q: %v", step, err)
 				}
 			}
@@ -146,5 +152,48 @@ func TestWatchKeepsTheKernelsOrderAndTheNames(t *testing.T) {
 		if time.Now().After(deadline) {
 			t.Fatalf("got:\n%s\nwant:\n%s", strings.Join(seen, "\n"), strings.Join(want, "\n"))
 		}
+	}
+}
+
+// A DHCP client flushes the address, which takes the route in silence, and restores both.
+func TestWatchReportsEachReturnOfTheDefaultRoute(t *testing.T) {
+	t.Parallel()
+	const flaps = 20
+	h := newHost(t)
+	watchPairs(t, h)
+	h.batch(t, "route add default via 10.0.0.2", "route add 10.9.0.0/24 dev xb")
+	library := watchOpen(t, ifkit.InNamespace(h.path()))
+	state := watchInBackground(t, library, core.WatchOptions{Objects: core.RouteObjects, DefaultRoutes: true, PollInterval: time.Hour}, nil)
+	flap := []string{"address del 10.0.0.1/24 dev xa", "address add 10.0.0.1/24 dev xa", "route add default via 10.0.0.2"}
+	h.batch(t, slices.Repeat(flap, flaps)...)
+	watchUntil(t, func() string {
+		got := [...]int{state.Count(core.EventPresent), state.Count(core.EventRemoved), state.Count(core.EventAdded)}
+		if want := [...]int{1, flaps, flaps}; got != want {
+			return fmt.Sprintf("got %v routes present, removed and added, want %v", got, want)
+		}
+		return ""
+	})
+}
+
+func TestWatchEndsWhenItsHostIsClosed(t *testing.T) {
+	t.Parallel()
+	library, err := ifkit.Open(ifkit.InNamespace(newHost(t).path()))
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	var last error
+	for event, err := range library.Watch(ctx, core.WatchOptions{PollInterval: time.Hour}) {
+		last = err
+		if event.Type == core.EventSynced {
+			time.AfterFunc(10*time.Millisecond, func() { _ = library.Close() })
+		}
+	}
+	if ctx.Err() != nil {
+		t.Error("got a watch that lasted until its deadline, want one that Close woke")
+	}
+	if !errors.Is(last, fs.ErrClosed) {
+		t.Errorf("got %v, want %v", last, fs.ErrClosed)
 	}
 }

@@ -90,8 +90,8 @@ func (j *changeJudge) snapshot(t *testing.T) *core.Snapshot {
 	return s
 }
 
-// eventually repeats check until that has no complaint, as the kernel follows a carrier in its own time.
-func (j *changeJudge) eventually(t *testing.T, check func() (complaint string)) {
+// watchUntil repeats check until that has no complaint, as the kernel follows a carrier in its own time.
+func watchUntil(t *testing.T, check func() (complaint string)) {
 	t.Helper()
 	deadline := time.Now().Add(20 * time.Second)
 	for pause := time.Millisecond; ; pause = min(2*pause, 200*time.Millisecond) {
@@ -107,7 +107,7 @@ func (j *changeJudge) eventually(t *testing.T, check func() (complaint string)) 
 }
 
 func (j *changeJudge) awaitCarriers(t *testing.T) {
-	j.eventually(t, func() string {
+	watchUntil(t, func() string {
 		j.before = j.snapshot(t)
 		for _, l := range j.before.Links {
 			if l.Flags&core.LinkRunning == 0 && l.Flags&core.LinkUp != 0 {
@@ -127,7 +127,7 @@ func (j *changeJudge) judge(t *testing.T, command string, want []string) {
 	j.host.sh(t, command)
 	var after *core.Snapshot
 	var differences []core.Event
-	j.eventually(t, func() string {
+	watchUntil(t, func() string {
 		after = j.snapshot(t)
 		differences = slices.DeleteFunc(core.Diff(j.before, after), isBackground)
 		if got := summarizeEvents(differences); !matchesSummary(got, want) {
@@ -135,7 +135,7 @@ func (j *changeJudge) judge(t *testing.T, command string, want []string) {
 		}
 		return ""
 	})
-	j.eventually(t, func() string {
+	watchUntil(t, func() string {
 		j.mu.Lock()
 		defer j.mu.Unlock()
 		if !maps.Equal(netEffect(j.heard), netEffect(differences)) {

@@ -107,16 +107,16 @@ func TestWatchAndSnapshotsUnderChurn(t *testing.T) {
 			t.Fatal(err)
 		}
 		library := watchOpen(t)
-		before, err := tally.Dump(t.Context(), library)
+		before, err := tally.DumpOf(t.Context(), library, churn.Objects)
 		if err != nil {
 			t.Fatal(err)
 		}
 		untouched := watchCountRows(before)
 
-		prompt := watchInBackground(t, library, core.WatchOptions{}, nil)
+		prompt := watchInBackground(t, library, core.WatchOptions{Objects: churn.Objects}, nil)
 		var churning atomic.Bool
 		stalled := time.Time{}
-		slow := watchInBackground(t, library, core.WatchOptions{Backlog: 4}, func(core.Event) {
+		slow := watchInBackground(t, library, core.WatchOptions{Objects: churn.Objects, Backlog: 4}, func(core.Event) {
 			if churning.Load() && time.Since(stalled) > time.Second {
 				time.Sleep(time.Second)
 				stalled = time.Now()
@@ -136,15 +136,21 @@ func TestWatchAndSnapshotsUnderChurn(t *testing.T) {
 		churning.Store(false)
 
 		for _, state := range []*tally.Tally{prompt, slow} {
-			if err := state.Await(t.Context(), library, 2*time.Minute); err != nil {
+			if err := state.AwaitOf(t.Context(), library, churn.Objects, 2*time.Minute); err != nil {
 				t.Error(err)
 			}
 		}
 		t.Logf("%s: %d links, %.0f changes a second for %.0f s; %d of %d snapshots consistent; overflows: %d forced, %d not; in step after %.1f s",
 			runtime.GOOS, len(before.Links), rate, took.Seconds(), consistent, *churnSnapshots,
 			slow.Count(core.EventOverflow), prompt.Count(core.EventOverflow), (time.Since(start) - took).Seconds())
-		if slow.Count(core.EventOverflow) == 0 || consistent == 0 || rate < float64(*churnLeastRate) {
-			t.Errorf("want an overflow, a consistent snapshot and %d changes a second", *churnLeastRate)
+		if slow.Count(core.EventOverflow) == 0 {
+			t.Error("got no overflow of the slow watch, want one")
+		}
+		if consistent == 0 {
+			t.Error("got no consistent snapshot, want one")
+		}
+		if rate < float64(*churnLeastRate) {
+			t.Errorf("got %.0f changes a second, want %d", rate, *churnLeastRate)
 		}
 	})
 }
@@ -171,12 +177,15 @@ func watchCountRows(s *core.Snapshot) map[watchRow]int {
 	for _, r := range s.Routes {
 		rows[watchRow{core.RouteObjects, r.LinkIndex, r.Destination, r.Table}]++
 	}
+	for _, r := range s.Rules {
+		rows[watchRow{core.RuleObjects, int(r.Priority.Value), r.Destination, r.Table}]++
+	}
 	return rows
 }
 
 // watchCheckSnapshot takes a snapshot, and reports whether it is consistent.
 func watchCheckSnapshot(t *testing.T, library *ifkit.Host, untouched map[watchRow]int) bool {
-	snapshot, err := library.Snapshot(t.Context(), core.SnapshotOptions{})
+	snapshot, err := library.Snapshot(t.Context(), core.SnapshotOptions{Objects: churn.Objects})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -100,7 +100,7 @@ func soak() error {
 		if state.Count(core.EventOverflow) == 0 {
 			return errors.New("no overflow was forced: raise -duration or -rate")
 		}
-		return errors.Join(state.Await(ctx, host, time.Minute), growth(samples))
+		return errors.Join(state.AwaitOf(ctx, host, churn.Objects, time.Minute), growth(samples))
 	})
 	if err := group.Wait(); err != nil {
 		return err
@@ -114,7 +114,7 @@ func follow(ctx context.Context, host *ifkit.Host, state *tally.Tally, period ti
 	const backlog = 32
 	stall := 2 * backlog * time.Second / time.Duration(*rate)
 	stalled := time.Now()
-	for event, err := range host.Watch(ctx, core.WatchOptions{Backlog: backlog, Names: new(core.Names)}) {
+	for event, err := range host.Watch(ctx, core.WatchOptions{Objects: churn.Objects, Backlog: backlog, Names: new(core.Names)}) {
 		if err == nil {
 			err = state.Apply(event)
 		}

@@ -5,7 +5,12 @@ import (
 	"math/rand/v2"
 	"os/exec"
 	"strings"
+
+	"github.com/ifkit/ifkit/core"
 )
+
+// Objects is the kinds of row that a churn changes.
+const Objects = core.LinkObjects | core.AddressObjects | core.NeighborObjects | core.RouteObjects
 
 type changer struct {
 	*rand.Rand

@@ -7,7 +7,12 @@ import (
 
 	"github.com/vishvananda/netlink"
 	"golang.org/x/sys/unix"
+
+	"github.com/ifkit/ifkit/core"
 )
+
+// Objects is the kinds of row that a churn changes.
+const Objects = core.AllObjects &^ core.StackObjects
 
 // firstIndex is above those of any lab. Indexes are reused on purpose.
 const firstIndex = 2_000_000
@@ -49,7 +54,9 @@ func (c *changer) step() error {
 		LinkIndex: link.Index, IP: ip(v6, slot, 10+c.IntN(20)),
 		State: netlink.NUD_PERMANENT, HardwareAddr: net.HardwareAddr{2, 0, 0, 0, 0, byte(c.IntN(4))},
 	}
-	switch n := c.IntN(1000); {
+	switch n := c.IntN(1250); {
+	case n >= 1000:
+		return c.policyStep(slot)
 	case n < 20:
 		name := fmt.Sprint("churn", slot)
 		return c.kernel.LinkAdd(&netlink.Veth{LinkAttrs: netlink.LinkAttrs{Index: link.Index, Name: name, TxQLen: -1}, PeerName: name + "p"})
