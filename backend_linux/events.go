@@ -61,7 +61,7 @@ func (b *Backend) Subscribe(_ context.Context, objects core.Objects, with core.L
 }
 
 func (b *Backend) subscribeOn(s eventSocket, objects core.Objects, with core.LinkParts) *subscription {
-	return &subscription{s, b, objects, wire.Decoder{Order: wire.NativeOrder(), With: with}, make([]byte, maxDatagram)}
+	return &subscription{s, b, objects, b.linkDecoder(with), make([]byte, maxDatagram)}
 }
 
 // groupsOf returns a bit for each of the kernel's first 32 groups that tells of the

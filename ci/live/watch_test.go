@@ -114,6 +114,12 @@ func TestWatchAndSnapshotsUnderChurn(t *testing.T) {
 		untouched := watchCountRows(before)
 
 		prompt := watchInBackground(t, library, core.WatchOptions{Objects: churn.Objects}, nil)
+		// Routes are not among these, as the dumps of Linux 6.1 hide some.
+		const inferred = churn.Objects&(core.RuleObjects|core.NextHopObjects|core.ForwardingObjects)
+		unpolled := tally.New(tally.Rows{})
+		if inferred != 0 {
+			unpolled = watchInBackground(t, library, core.WatchOptions{Objects: inferred, PollInterval: time.Hour}, nil)
+		}
 		var churning atomic.Bool
 		stalled := time.Time{}
 		slow := watchInBackground(t, library, core.WatchOptions{Objects: churn.Objects, Backlog: 4}, func(core.Event) {
@@ -134,6 +140,9 @@ func TestWatchAndSnapshotsUnderChurn(t *testing.T) {
 		}
 		rate, took := stop(), time.Since(start)
 		churning.Store(false)
+		if err := unpolled.AwaitOf(t.Context(), library, inferred, time.Minute); err != nil {
+			t.Error(err)
+		}
 
 		for _, state := range []*tally.Tally{prompt, slow} {
 			if err := state.AwaitOf(t.Context(), library, churn.Objects, 2*time.Minute); err != nil {

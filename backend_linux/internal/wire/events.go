@@ -88,19 +88,3 @@ func (d *Decoder) routeNotice(m Message, action backend.Action) (backend.Notice,
 	}
 	return n, ok && n.Route.Flags&core.RouteCloned == 0, err
 }
-
-// CountDumped returns how many rows a datagram of a dump holds.
-func (o Order) CountDumped(datagram []byte) (rows int) {
-	const flagPartOfDump = 0x2
-	for {
-		m, rest, err := o.Cut(datagram)
-		if err != nil {
-			return rows
-		}
-		// A kernel without strict checking adds its cached exceptions to the routes.
-		cached := m.Type == TypeNewRoute && len(m.Body) >= routeHeaderLen && core.RouteFlags(o.Uint32(m.Body[8:]))&core.RouteCloned != 0
-		if datagram = rest; m.Flags&flagPartOfDump != 0 && m.Type >= TypeNewLink && !cached {
-			rows++
-		}
-	}
-}

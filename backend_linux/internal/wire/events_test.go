@@ -40,7 +40,7 @@ func FuzzNotices(f *testing.F) {
 	f.Add(b.Message(TypeNewRoute, flagReplace, multipathRoute(b)))
 	f.Fuzz(func(t *testing.T, datagram []byte) {
 		notices, _ := new(Decoder).AppendNotices(nil, datagram, core.AllObjects)
-		if most := len(datagram) / HeaderLen; len(notices) > most || LittleEndian.CountDumped(datagram) > most {
+		if most := len(datagram) / HeaderLen; len(notices) > most {
 			t.Errorf("more rows than %d bytes have room for", len(datagram))
 		}
 	})
