@@ -48,7 +48,8 @@ type sighting struct {
 type pass struct {
 	// firstPage and lastPage are the first page, and the last that had a row.
 	firstPage, lastPage page
-	pageCount           int
+	// pagesRead counts the kernel's pages, up to the last with a row.
+	pagesRead int
 	sightings           []sighting
 	// listed counts the kernel's rows, rows those that are held, and discovered those
 	// of them that were not known before.
@@ -122,7 +123,7 @@ func (s *scan[T]) readSection(ctx context.Context, section int, r request) (comp
 // link can be large enough to fill it with a few.
 func (s *scan[T]) fitsOnePage(p *pass, link int) bool {
 	const few = 16
-	return p.listed <= few && p.pageCount <= 1 && (s.Object() != core.LinkObjects || link != everyLink || p.listed == 0)
+	return p.listed <= few && p.pagesRead <= 1 && (s.Object() != core.LinkObjects || link != everyLink || p.listed == 0)
 }
 
 // skippedNothing judges a pass that was not the first, together with those before it.
@@ -139,11 +140,10 @@ func (s *scan[T]) skippedNothing(p *pass, start page) bool {
 func (s *scan[T]) readPass(ctx context.Context, section int, r request, attempt int) (pass, error) {
 	current := s.pages.add()
 	p := pass{firstPage: current, lastPage: current}
-	from, listedBefore := s.m.backend, 0
+	from, turns := s.m.backend, 0
 	if pager, ok := from.(backend.Pager); ok {
 		from = pager.Paged(attempt, func() {
-			p.sparse = p.sparse || p.pageCount > 0 && p.listed == listedBefore
-			p.pageCount, listedBefore = p.pageCount+1, p.listed
+			turns++
 			if p.rows > 0 {
 				current = s.pages.add()
 			}
@@ -162,7 +162,8 @@ func (s *scan[T]) readPass(ctx context.Context, section int, r request, attempt 
 		if s.sectionOf != nil && s.sectionOf(&listed) != section || !s.isOn(&listed, r.link) {
 			continue // an old kernel ignores filters
 		}
-		p.listed++
+		p.sparse = p.sparse || p.listed > 0 && turns > p.pagesRead+1 // a page had only rows of other things
+		p.listed, p.pagesRead = p.listed+1, turns
 		if !s.holds(&listed) {
 			p.sparse = true
 			continue
