@@ -18,7 +18,7 @@ var files = token.NewFileSet()
 
 // layerOf ranks a directory: it may import only its own rank and lower ones.
 func layerOf(dir string) int {
-	if slices.Contains([]string{"internal/row", "internal/setting", "internal/blocks"}, dir) {
+	if slices.Contains([]string{"internal/row", "internal/setting", "internal/blocks", "internal/inplace"}, dir) {
 		return -1 // the leaves that core itself needs
 	}
 	top, _, _ := strings.Cut(dir, "/")
