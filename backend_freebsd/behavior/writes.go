@@ -1,0 +1,25 @@
+package behavior
+
+import (
+	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/backend"
+	"github.com/ifkit/ifkit/internal/setting"
+)
+
+func writes() *backend.Writes {
+	return &backend.Writes{
+		Kinds:    []string{"bridge", "disc", "dummy", "edsc", "gif", "gre", "ipsec", "lagg", "me", "tap", "tun", "veth", "vlan"},
+		Stacked:  []string{"vlan"},
+		PeerKind: "veth", PairedBy: setting.BSDOriginalName.Name,
+		Modes: core.LinkNoARP | core.LinkStayPromiscuous | core.LinkStaticARP | core.LinkStickyARP | core.LinkMonitor |
+			core.LinkDriver0 | core.LinkDriver1 | core.LinkDriver2,
+		OwnLinks: []string{"lo0", "pflog0", "pfsync0", "enc0", "ipfw0"},
+		Masters: map[string]backend.Master{
+			"bridge": {SetsMTU: true},
+			"lagg":   {SetsMTU: true, SetsAddress: true},
+		},
+		Exclusive:   map[string][]string{"vlan": {"id", "protocol"}},
+		Defaults:    map[string]core.Settings{"vlan": {{Name: setting.BSDVLANProtocol.Name, Text: "802.1Q"}}},
+		NumbersHops: true,
+	}
+}
