@@ -3,98 +3,112 @@
 package linux
 
 import (
+	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
 
-	"github.com/vishvananda/netlink/nl"
 	"golang.org/x/sys/unix"
 
 	"github.com/ifkit/ifkit/backend_linux/internal/wire"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/netlink"
 )
 
-func addLink(c *core.AddLink, namespaces *openNamespaces) (*request, error) {
-	r, err := newLinkRequest(c, namespaces)
-	if err != nil {
-		return nil, err
+func (p *planner) planLink(change core.Change) (plan, error) {
+	switch c := change.(type) {
+	case core.AddLink:
+		return p.planAddLink(&c)
+	case core.SetLink:
+		return single(setLink(&c, &p.namespaces))
+	case core.ConfigureLink:
+		return plan{steps: func(ctx context.Context) error { return p.backend.configureLink(ctx, &c) }}, nil
+	case core.DeleteLink:
+		return single(deleteLink(c))
+	case core.AddAltName:
+		return single(altNameRequest(unix.RTM_NEWLINKPROP, unix.NLM_F_CREATE|unix.NLM_F_EXCL|unix.NLM_F_APPEND, c.Index, c.Name), nil)
+	case core.DeleteAltName:
+		return single(altNameRequest(unix.RTM_DELLINKPROP, 0, c.Index, c.Name), nil)
+	case core.PutBridgeVLAN:
+		return single(&request{kind: newBridgeVLAN, body: wire.EncodeBridgeVLAN(c.Index, c.VLAN)}, nil)
+	case core.DeleteBridgeVLAN:
+		return single(&request{kind: deleteBridgeVLAN, body: wire.EncodeBridgeVLAN(c.Index, c.VLAN)}, nil)
 	}
-	settings, err := wire.EncodeKindSettings(c.Kind, c.Settings)
-	if err != nil {
-		return nil, err
-	}
-	var data, info request
-	for _, attr := range settings {
-		data.addBytes(attr.Type, attr.Value)
-	}
-	if c.Peer != nil {
-		if c.Kind != "veth" {
-			return nil, fmt.Errorf("a peer of a %s link: %w", c.Kind, errors.ErrUnsupported)
-		}
-		peer, err := newLinkRequest(c.Peer, namespaces)
-		if err != nil {
-			return nil, err
-		}
-		data.addBytes(nl.VETH_INFO_PEER, peer.body)
-	}
-	info.addString(unix.IFLA_INFO_KIND, c.Kind)
-	if len(data.body) > 0 {
-		info.addBytes(unix.IFLA_INFO_DATA, data.body)
-	}
-	r.addBytes(unix.IFLA_LINKINFO, info.body)
-	return r, nil
+	return plan{}, errOtherChange
 }
 
-// newLinkRequest has all that a new link shares with a veth's peer.
-func newLinkRequest(c *core.AddLink, namespaces *openNamespaces) (*request, error) {
-	r, err := setLink(&core.SetLink{
-		Name: c.Name, HardwareAddr: c.HardwareAddr, QueueLength: c.QueueLength, Namespace: c.Namespace,
-		Up:     core.Optional[bool]{Value: true, Valid: c.Up},
-		MTU:    core.Optional[uint32]{Value: c.MTU, Valid: c.MTU != 0},
-		Master: core.Optional[int]{Value: c.Master, Valid: c.Master != 0},
-	}, namespaces)
-	if err == nil {
-		r.flags = putFlags(core.Create)
-		r.addNonZero(unix.IFLA_LINK, uint32(c.Parent))
-	}
-	return r, err
+// linkWrite starts a request with a struct ifinfomsg.
+func linkWrite(kind uint16, index int, flagsOn, flagsOff core.LinkFlags) *request {
+	header := linkHeader(index)
+	binary.NativeEndian.PutUint32(header[8:], uint32(flagsOn))           // ifi_flags
+	binary.NativeEndian.PutUint32(header[12:], uint32(flagsOn|flagsOff)) // ifi_change
+	return &request{kind: kind, body: header}
 }
+
+// linkToChange reads a link with its details, by its index or else its name.
+func (b *Backend) linkToChange(ctx context.Context, index int, name string) (core.Link, error) {
+	for link, err := range b.Links(ctx, core.LinkFilter{Index: index, Name: name, With: core.WithDetails}) {
+		return link, err
+	}
+	return core.Link{}, refusal{errno: unix.ENODEV}
+}
+
+// switchableFlags are those that the kernel takes from a request, but for IFF_UP.
+const switchableFlags = unix.IFF_DEBUG | unix.IFF_NOTRAILERS | unix.IFF_NOARP | unix.IFF_PROMISC | unix.IFF_ALLMULTI |
+	unix.IFF_MULTICAST | unix.IFF_PORTSEL | unix.IFF_AUTOMEDIA | unix.IFF_DYNAMIC
 
 func setLink(c *core.SetLink, namespaces *openNamespaces) (*request, error) {
-	header := unix.IfInfomsg{Index: int32(c.Index)}
-	if up, ok := c.Up.Get(); ok {
-		if header.Change = unix.IFF_UP; up {
-			header.Flags = unix.IFF_UP
-		}
+	on, off := c.FlagsOn, c.FlagsOff
+	if other := (on | off) &^ switchableFlags; other != 0 {
+		return nil, fmt.Errorf("%v is not a mode that FlagsOn and FlagsOff can switch: %w", other, errors.ErrUnsupported)
 	}
-	r := newRequest(unix.RTM_NEWLINK, 0, &nl.IfInfomsg{IfInfomsg: header})
+	if up, ok := c.Up.Get(); ok && up {
+		on |= core.LinkUp
+	} else if ok {
+		off |= core.LinkUp
+	}
+	r := linkWrite(unix.RTM_NEWLINK, c.Index, on, off)
 	if c.Name != "" {
-		r.addString(unix.IFLA_IFNAME, c.Name)
+		r.body.String(unix.IFLA_IFNAME, c.Name)
 	}
 	if c.HardwareAddr != "" {
-		r.addBytes(unix.IFLA_ADDRESS, []byte(c.HardwareAddr))
+		r.body.Bytes(unix.IFLA_ADDRESS, []byte(c.HardwareAddr))
 	}
 	if mtu, ok := c.MTU.Get(); ok {
-		r.addUint32(unix.IFLA_MTU, mtu)
+		r.body.Uint32(unix.IFLA_MTU, mtu)
 	}
 	if length, ok := c.QueueLength.Get(); ok {
-		r.addUint32(unix.IFLA_TXQLEN, length)
+		r.body.Uint32(unix.IFLA_TXQLEN, length)
 	}
 	if alias, ok := c.Alias.Get(); ok {
-		r.addBytes(unix.IFLA_IFALIAS, []byte(alias)) // a NUL would count against its limit
+		r.body.Bytes(unix.IFLA_IFALIAS, []byte(alias)) // a NUL would count against its limit
 	}
 	if master, ok := c.Master.Get(); ok {
-		r.addUint32(unix.IFLA_MASTER, uint32(master))
+		r.body.Uint32(unix.IFLA_MASTER, uint32(master))
 	}
+	if group, ok := c.Group.Get(); ok {
+		r.body.Uint32(unix.IFLA_GROUP, group)
+	}
+	r.body.NonZero(unix.IFLA_NET_NS_PID, uint32(c.NamespacePID))
 	if c.Namespace != "" {
 		descriptor, err := namespaces.open(c.Namespace)
 		if err != nil {
 			return nil, err
 		}
-		r.addUint32(unix.IFLA_NET_NS_FD, descriptor)
+		r.body.Uint32(unix.IFLA_NET_NS_FD, descriptor)
 	}
 	return r, nil
 }
 
 func deleteLink(c core.DeleteLink) (*request, error) {
-	return newRequest(unix.RTM_DELLINK, 0, &nl.IfInfomsg{IfInfomsg: unix.IfInfomsg{Index: int32(c.Index)}}), nil
+	return linkWrite(unix.RTM_DELLINK, c.Index, 0, 0), nil
+}
+
+func altNameRequest(kind, flags uint16, index int, name string) *request {
+	r := linkWrite(kind, index, 0, 0)
+	r.flags = flags
+	list := r.body.Begin(unix.IFLA_PROP_LIST | netlink.Nested)
+	r.body.String(unix.IFLA_ALT_IFNAME, name)
+	r.body.End(list)
+	return r
 }

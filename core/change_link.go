@@ -4,13 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"strconv"
+
+	"github.com/ifkit/ifkit/internal/row"
 )
 
 // AddLink creates a virtual link.
 type AddLink struct {
-	Name         string // empty lets the kernel choose
-	Kind         string
+	Name string // empty lets the kernel choose
+	Kind string
+	// Parent is the link that the new one rests on: a VLAN's trunk, or a tunnel's
+	// underlay. It is refused for a kind that has none, such as a bridge or a veth.
 	Parent       int
 	Master       int
 	MTU          uint32
@@ -21,9 +26,10 @@ type AddLink struct {
 	Namespace string
 	// NamespacePID names that namespace by a process in it, and needs no /proc.
 	NamespacePID int
-	// Settings has the names of [LinkDetails.Kind].
+	// Settings has the names of [LinkDetails.Kind]. A list that was read can be
+	// given as it is: what only the kernel sets, such as a timer, is skipped.
 	Settings Settings
-	// Peer describes the other end of a veth. Its Kind is ignored.
+	// Peer describes the other end of a veth or a netkit. Its Kind is ignored.
 	Peer *AddLink
 }
 
@@ -48,7 +54,9 @@ type SetLink struct {
 }
 
 // ConfigureLink changes the settings that it lists, and leaves the others. The
-// lists are those of [LinkDetails].
+// lists are those of [LinkDetails], and may be given as they were read. A name
+// that repeats has all its values replaced. A setting with no value clears such
+// a list, an address or an index.
 type ConfigureLink struct {
 	Index              int
 	Device, Kind, Port Settings
@@ -141,10 +149,21 @@ func (c AddLink) Validate() error {
 	if c.Kind == "" {
 		return errors.New("no kind of link")
 	}
-	if c.Peer != nil {
-		return cmp.Or(c.validateEnd(), c.Peer.validateEnd())
+	if c.Peer == nil {
+		return cmp.Or(c.validateEnd(), needRawAddr(c.HardwareAddr))
 	}
-	return c.validateEnd()
+	if c.Peer.Parent != 0 || c.Peer.Peer != nil || len(c.Peer.Settings) > 0 {
+		return errors.New("a peer takes no Parent, Settings or Peer")
+	}
+	return cmp.Or(c.validateEnd(), c.Peer.validateEnd(), needRawAddr(c.HardwareAddr), needRawAddr(c.Peer.HardwareAddr))
+}
+
+// needRawAddr catches an address given as text, of which a kernel would take the first bytes.
+func needRawAddr(addr HardwareAddr) error {
+	if len(addr) == len("00:00:00:00:00:00") {
+		return fmt.Errorf("%q is text, not an address from ParseHardwareAddr: %w", string(addr), row.ErrUnintended)
+	}
+	return nil
 }
 
 func (c *AddLink) validateEnd() error {
@@ -166,10 +185,17 @@ func (c ConfigureLink) Validate() error { return needLink(c.Index) }
 func (c DeleteLink) Validate() error { return needLink(c.Index) }
 
 // Validate implements [Change].
-func (c AddAltName) Validate() error { return cmp.Or(needLink(c.Index), needNoNUL(c.Name)) }
+func (c AddAltName) Validate() error { return cmp.Or(needLink(c.Index), needAltName(c.Name)) }
 
 // Validate implements [Change].
-func (c DeleteAltName) Validate() error { return cmp.Or(needLink(c.Index), needNoNUL(c.Name)) }
+func (c DeleteAltName) Validate() error { return cmp.Or(needLink(c.Index), needAltName(c.Name)) }
+
+func needAltName(name string) error {
+	if name == "" {
+		return errors.New("no name")
+	}
+	return needNoNUL(name)
+}
 
 // Validate implements [Change].
 func (c PutBridgeVLAN) Validate() error { return cmp.Or(needLink(c.Index), c.VLAN.validate()) }
@@ -189,8 +215,11 @@ func (v BridgeVLAN) validate() error {
 }
 
 func needOneNamespace(path string, pid int) error {
-	if path != "" && pid != 0 {
+	switch {
+	case path != "" && pid != 0:
 		return errors.New("both a Namespace and a NamespacePID")
+	case pid < 0 || pid > math.MaxInt32:
+		return fmt.Errorf("%d is not a process ID", pid)
 	}
 	return nil
 }

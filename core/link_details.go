@@ -2,7 +2,8 @@ package core
 
 // LinkDetails is the configuration of a link that only a detailed listing shows.
 type LinkDetails struct {
-	// Device holds what any link may have, such as "min_mtu".
+	// Device holds what any link may have, such as "min_mtu". Links that are
+	// alike share one list, so clone it before you change it.
 	Device Settings `json:"device,omitzero"`
 	// Kind holds what belongs to the link's kind, such as a VLAN's "id".
 	Kind Settings `json:"kind,omitzero"`

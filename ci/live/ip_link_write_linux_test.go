@@ -76,11 +76,11 @@ func TestIPHandsOverWhatItLacks(t *testing.T) {
 	t.Parallel()
 	h := newHost(t)
 	h.sh(t, ipVethPair)
-	argv := []string{"ip", "link", "set", "a0", "mtu", "1300", "promisc", "on"}
-	if r := h.ifkit(t, argv...); r.status == 0 || !strings.Contains(r.stderr, `"promisc"`) || strings.Contains(h.sh(t, "ip link"), "1300") {
+	argv := []string{"ip", "link", "set", "a0", "mtu", "1300", "dynamic", "on"}
+	if r := h.ifkit(t, argv...); r.status == 0 || !strings.Contains(r.stderr, `"dynamic"`) || strings.Contains(h.sh(t, "ip link"), "1300") {
 		t.Errorf("want a refusal that names the word and changes nothing, got %+v", r)
 	}
-	if r := h.viaLink().env("IFKIT_NO_HANDOVER=").ifkit(t, argv...); r.status != 0 || !strings.Contains(h.sh(t, "ip link"), "PROMISC") {
+	if r := h.viaLink().env("IFKIT_NO_HANDOVER=").ifkit(t, argv...); r.status != 0 || !strings.Contains(h.sh(t, "ip link"), "DYNAMIC") {
 		t.Errorf("want the system's ip to run it, got %+v", r)
 	}
 }

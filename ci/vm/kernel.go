@@ -20,10 +20,13 @@ import (
 
 // linuxModules are in the guest, with what they depend on.
 var linuxModules = []string{
-	"8021q", "bonding", "bridge", "dummy", "geneve", "ifb", "ip6_gre", "ip6_tunnel", "ip6_vti",
-	"ip_gre", "ip_vti", "ipip", "ipvlan", "ipvtap", "macvlan", "macvtap", "mpls_iptunnel",
-	"mpls_router", "nlmon", "sit", "tun", "vcan", "veth", "vrf", "vxlan", "wireguard",
+	"8021q", "bonding", "bridge", "dummy", "fou", "fou6", "geneve", "ifb", "ip6_gre", "ip6_tunnel",
+	"ip6_vti", "ip_gre", "ip_vti", "ipip", "ipvlan", "ipvtap", "macsec", "macvlan", "macvtap", "mpls_iptunnel",
+	"mpls_router", "nlmon", "sit", "tun", "vcan", "veth", "vrf", "vxlan", "wireguard", "xfrm_interface",
 }
+
+// cipherModules make MACsec's cipher. A kernel may have some of them built in.
+var cipherModules = []string{"ctr", "gcm", "ghash-generic"}
 
 // debianKernel returns a cached directory with vmlinux and lib/modules, taken
 // from the package file deb or else from apt's current kernel. It installs
@@ -38,7 +41,7 @@ func debianKernel(ctx context.Context, deb string) (string, error) {
 		return "", err
 	}
 	cache = filepath.Join(cache, "ifkit-vm")
-	digest := sha256.Sum256(fmt.Append(nil, identity, linuxModules))
+	digest := sha256.Sum256(fmt.Append(nil, identity, linuxModules, cipherModules))
 	dir := filepath.Join(cache, fmt.Sprintf("%s-%x", name, digest[:4]))
 	if _, err := os.Stat(dir); err == nil {
 		return dir, nil
@@ -122,7 +125,13 @@ func keepModules(ctx context.Context, unpacked, kept string) error {
 	if err != nil {
 		return err
 	}
-	files, err := moduleFiles(string(index), linuxModules)
+	wanted := slices.Clone(linuxModules)
+	for _, module := range cipherModules {
+		if strings.Contains(string(index), "/"+module+".ko") {
+			wanted = append(wanted, module)
+		}
+	}
+	files, err := moduleFiles(string(index), wanted)
 	if err != nil {
 		return err
 	}
@@ -174,9 +183,14 @@ func keepKernel(ctx context.Context, unpacked, kept string) error {
 	if err != nil {
 		return err
 	}
-	xz := exec.CommandContext(ctx, "xz", "--decompress", "--single-stream")
-	xz.Stdin = bytes.NewReader(payload)
-	vmlinux, err := output(xz)
+	unpack := exec.CommandContext(ctx, "xz", "--decompress", "--single-stream")
+	const zstdMagic = "\x28\xb5\x2f\xfd"
+	if bytes.HasPrefix(payload, []byte(zstdMagic)) {
+		// With --force it copies what follows the stream, which does no harm after an ELF file.
+		unpack = exec.CommandContext(ctx, "zstd", "--decompress", "--force", "--stdout")
+	}
+	unpack.Stdin = bytes.NewReader(payload)
+	vmlinux, err := output(unpack)
 	if err != nil {
 		return err
 	}

@@ -26,7 +26,7 @@ var (
 	BridgeMulticastSnooping      = Definition{Name: "multicast_snooping", Type: Switch}
 	BridgeQueryOwnAddress        = Definition{Name: "multicast_query_own_address", Type: Switch}
 	BridgeQuerier                = Definition{Name: "multicast_querier", Type: Switch}
-	BridgeHashElasticity         = Definition{Name: "multicast_hash_elasticity"}
+	BridgeHashElasticity         = Definition{Name: "multicast_hash_elasticity", Role: Reported}
 	BridgeHashMax                = Definition{Name: "multicast_hash_max"}
 	BridgeLastMemberCount        = Definition{Name: "multicast_last_member_count"}
 	BridgeStartupQueryCount      = Definition{Name: "multicast_startup_query_count"}

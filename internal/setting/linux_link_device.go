@@ -6,8 +6,8 @@ var (
 	DeviceAllMulticast       = Definition{Name: "all_multicast", Role: Reported}
 	DeviceMinMTU             = Definition{Name: "min_mtu", Role: Reported}
 	DeviceMaxMTU             = Definition{Name: "max_mtu", Role: Reported}
-	DeviceTxQueues           = Definition{Name: "tx_queues", Role: Fixed}
-	DeviceRxQueues           = Definition{Name: "rx_queues", Role: Fixed}
+	DeviceTxQueues           = Definition{Name: "tx_queues", Role: Reported}
+	DeviceRxQueues           = Definition{Name: "rx_queues", Role: Reported}
 	DeviceGSOMaxSize         = Definition{Name: "gso_max_size"}
 	DeviceGSOMaxSegments     = Definition{Name: "gso_max_segments"}
 	DeviceTSOMaxSize         = Definition{Name: "tso_max_size", Role: Reported}

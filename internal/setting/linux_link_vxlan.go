@@ -33,7 +33,7 @@ var (
 	VXLANExternal                = Definition{Name: "external", Type: Switch, Role: Fixed}
 	VXLANVNIFilter               = Definition{Name: "vni_filter", Type: Switch, Role: Fixed}
 	VXLANLocalBypass             = Definition{Name: "local_bypass", Type: Switch, Since: 1}
-	VXLANReservedBits            = Definition{Name: "reserved_bits", Role: Fixed, Since: 1}
+	VXLANReservedBits            = Definition{Name: "reserved_bits", Role: Reported, Since: 1}
 	VXLANMulticastRoute          = Definition{Name: "multicast_route", Type: Switch, Since: 1}
 )
 

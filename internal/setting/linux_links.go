@@ -1,5 +1,7 @@
 package setting
 
+import "slices"
+
 // The definitions of Linux's links are values, one file for each kind. The address
 // of one is a constant, so another package's table of them costs no start-up time.
 var linuxLinks = []Table{
@@ -35,4 +37,14 @@ var linuxLinks = []Table{
 	{Group{OfKind, "netkit"}, netkitSettings},
 }
 
-func linuxLinkTables() []Table { return linuxLinks[:len(linuxLinks):len(linuxLinks)] }
+func linuxLinkTables() []Table { return slices.Clip(linuxLinks) }
+
+// LinuxLinkTables returns the tables of Linux's links, for the tests that hold each layer to them.
+func LinuxLinkTables() []Table { return linuxLinkTables() }
+
+// core.LinkDetails.Omitted is a kind and Unread if none of the kind's settings were
+// read. It starts with Partly if some are newer than this release.
+const (
+	Unread = " settings"
+	Partly = "some "
+)

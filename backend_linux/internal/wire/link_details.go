@@ -3,190 +3,222 @@ package wire
 import (
 	"encoding/binary"
 	"encoding/hex"
+	"math/bits"
 	"net/netip"
+	"slices"
 	"strconv"
+	"sync"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/netlink"
+	"github.com/ifkit/ifkit/internal/setting"
 )
 
-// linkField says how an attribute holds a setting. One attribute may hold several.
-type linkField struct {
-	attr uint16
-	name string
-	form fieldForm
-	// bit is the setting's place in an attribute of switches.
-	bit uint32
-	// words spell a number. One that has no word stays a number.
-	words []string
-	// inner is what a formNest or a formList holds.
-	inner []linkField
+// detailsReader decodes lists of settings into room of its own, so that each
+// list that it returns is allocated once and at its exact size.
+type detailsReader struct {
+	order        netlink.Order
+	device, list core.Settings
+	// unknown is set by an attribute or a flag that no table has.
+	unknown bool
+	// devices are the latest distinct lists. Most links of a large host have one of a few.
+	devices    [8]core.Settings
+	nextDevice int
 }
 
-type fieldForm uint8
-
-const (
-	formUint8 fieldForm = iota
-	formUint16
-	formUint32
-	formUint64
-	formIndex     // left out when 0
-	formPort      // 16 bits in network order
-	formFirstPort // of two
-	formLastPort
-	formFlowLabel // 32 bits in network order
-	formEtherType
-	formPresence  // on if the attribute is there
-	formAsked     // read as formUint8 and written as formPresence
-	formBit       // of 16
-	formMaskedBit // of 32, followed by a mask of the bits that count
-	formText
-	formHex
-	formMAC
-	formIPv4
-	formIPv6
-	formBridgeID
-	formPair // two 32-bit numbers, as "FROM:TO"
-	formNest
-	formList // values of one form, whatever their attributes' types
-)
-
-// vlanProtocols are the EtherTypes of VLAN tags.
-var vlanProtocols = [...]core.Setting{{Number: 0x8100, Text: "802.1Q"}, {Number: 0x88a8, Text: "802.1ad"}}
+var detailsReaders sync.Pool
 
 // linkDetails walks the attributes of the decoded link l again, for its details.
 func (d *Decoder) linkDetails(body []byte, l *core.Link) (*core.LinkDetails, error) {
-	const linkHardwareMap, linkFamilies = 14, 26
-	details := &core.LinkDetails{Device: make(core.Settings, 0, 12)}
-	attrs := d.Order.Attrs(body)
-	for attrs.Next() {
-		switch attrs.Type {
-		case linkInfo:
-			attrs.Fail(decodeKindAndPort(attrs.Nested(), l, details))
-		case linkHardwareMap:
-			details.Device = d.appendHardwareMap(details.Device, &attrs)
-		case linkFamilies:
-			if d.With&core.WithIPv6Stats != 0 {
-				l.IPv6Stats = d.ipv6Stats(&attrs)
-			}
-		}
-		details.Device = appendSettings(details.Device, &attrs, deviceFields)
+	const info = 18 // IFLA_LINKINFO
+	r, _ := detailsReaders.Get().(*detailsReader)
+	if r == nil {
+		r = new(detailsReader)
 	}
+	defer detailsReaders.Put(r)
+	r.order, r.device = netlink.Order(d.Order), r.device[:0]
+
+	details := new(core.LinkDetails)
+	attrs := r.order.Attrs(body)
+	for attrs.Next() {
+		if attrs.Type == info {
+			attrs.Fail(r.readKindAndPort(attrs.Nested(), l, details))
+		} else if int(attrs.Type) < len(deviceAttrs) && deviceAttrs[attrs.Type] != nil {
+			r.device = r.appendAttr(r.device, &attrs, deviceAttrs[attrs.Type])
+		}
+	}
+	details.Device = r.sharedDevice()
 	return details, attrs.Err
 }
 
-func decodeKindAndPort(attrs Attrs, l *core.Link, details *core.LinkDetails) error {
-	const infoData, infoPortData = 2, 5
-	decode := func(kind string, fields []linkField) core.Settings {
-		if fields == nil {
-			details.Omitted = kind + " settings"
-			return nil
+func (r *detailsReader) sharedDevice() core.Settings {
+	for _, recent := range &r.devices {
+		if slices.Equal(recent, r.device) {
+			return recent
 		}
-		return appendNest(make(core.Settings, 0, len(fields)), &attrs, fields)
 	}
+	list := exactCopy(r.device)
+	r.devices[r.nextDevice] = list
+	r.nextDevice = (r.nextDevice + 1) % len(r.devices)
+	return list
+}
+
+func exactCopy(list core.Settings) core.Settings {
+	if len(list) == 0 {
+		return nil
+	}
+	return append(make(core.Settings, 0, len(list)), list...)
+}
+
+func (r *detailsReader) readKindAndPort(attrs netlink.Attrs, l *core.Link, details *core.LinkDetails) error {
+	const (
+		data     = 2 // IFLA_INFO_DATA
+		portData = 5 // IFLA_INFO_SLAVE_DATA
+	)
 	for attrs.Next() {
 		switch attrs.Type {
-		case infoData:
-			details.Kind = decode(l.Kind, kindFields(l.Kind))
-		case infoPortData:
-			details.Port = decode(l.MasterKind, portFields(l.MasterKind))
+		case data:
+			details.Kind = r.readList(&attrs, kindDriver(l.Kind), l.Kind, details)
+		case portData:
+			details.Port = r.readList(&attrs, portDriver(l.MasterKind), l.MasterKind, details)
 		}
 	}
 	return attrs.Err
 }
 
-func appendNest(settings core.Settings, nest *Attrs, fields []linkField) core.Settings {
+// readList names in details.Omitted what it cannot read.
+func (r *detailsReader) readList(nest *netlink.Attrs, known *driver, kind string, details *core.LinkDetails) core.Settings {
+	if known == nil || known.attrs == nil {
+		if len(nest.Data) > 0 {
+			details.Omitted = kind + setting.Unread
+		}
+		return nil
+	}
+	r.unknown = false
+	r.list = r.appendNest(r.list[:0], nest, known.attrs)
+	if r.unknown && details.Omitted == "" {
+		details.Omitted = setting.Partly + kind + setting.Unread
+	}
+	return exactCopy(r.list)
+}
+
+func (r *detailsReader) appendNest(list core.Settings, nest *netlink.Attrs, table attrTable) core.Settings {
 	attrs := nest.Nested()
 	for attrs.Next() {
-		settings = appendSettings(settings, &attrs, fields)
+		if int(attrs.Type) < len(table) && table[attrs.Type] != nil {
+			list = r.appendAttr(list, &attrs, table[attrs.Type])
+		} else {
+			r.unknown = true
+		}
 	}
 	nest.Fail(attrs.Err)
-	return settings
+	return list
 }
 
-// appendSettings appends what the current attribute holds.
-func appendSettings(settings core.Settings, attrs *Attrs, fields []linkField) core.Settings {
+// appendAttr appends what the current attribute holds.
+func (r *detailsReader) appendAttr(list core.Settings, attrs *netlink.Attrs, fields []field) core.Settings {
+	var knownBits uint32
 	for i := range fields {
-		switch field := &fields[i]; {
-		case field.attr != attrs.Type:
-		case field.form == formNest:
-			settings = appendNest(settings, attrs, field.inner)
-		case field.form == formList:
-			list := attrs.Nested()
-			for list.Next() {
-				settings = field.inner[0].appendTo(settings, &list)
+		f := &fields[i]
+		knownBits |= f.mask
+		switch {
+		case f.form == formIgnored:
+		case f.form == formNest:
+			list = r.appendNest(list, attrs, f.inner)
+		case f.setting.Repeats:
+			items := attrs.Nested()
+			for items.Next() {
+				list = r.appendText(list, &items, f)
 			}
-			attrs.Fail(list.Err)
+			attrs.Fail(items.Err)
+		case f.form.isNumber():
+			list = r.appendNumber(list, attrs, f)
 		default:
-			settings = field.appendTo(settings, attrs)
+			list = r.appendText(list, attrs, f)
 		}
 	}
-	return settings
+	if fields[0].form == formMasked && attrs.Uint32()&^knownBits != 0 {
+		r.unknown = true
+	}
+	return list
 }
 
-func (f *linkField) appendTo(settings core.Settings, a *Attrs) core.Settings {
-	s, present := core.Setting{Name: f.name}, true
-	switch f.form {
+func (r *detailsReader) appendNumber(list core.Settings, a *netlink.Attrs, f *field) core.Settings {
+	if !a.Holds(int(f.offset) + f.form.size()) {
+		return list
+	}
+	var n uint64
+	switch data := a.Data[f.offset:]; f.form {
 	case formUint8, formAsked:
-		s.Number = uint64(a.Uint8())
+		n = uint64(data[0])
 	case formUint16:
-		s.Number = uint64(a.Uint16())
-	case formUint32, formIndex:
-		s.Number = uint64(a.Uint32())
-		present = s.Number != 0 || f.form != formIndex
+		n = uint64(r.order.Uint16(data))
+	case formUint32:
+		n = uint64(r.order.Uint32(data))
 	case formUint64:
-		s.Number = a.Uint64()
-	case formPort, formFirstPort, formEtherType:
-		s.Number = uint64(binary.BigEndian.Uint16(a.first(2)))
-	case formLastPort:
-		s.Number = uint64(binary.BigEndian.Uint16(a.first(4)[2:]))
-	case formFlowLabel:
-		s.Number = uint64(binary.BigEndian.Uint32(a.first(4)))
-	case formPresence:
-		s.Number = 1
-	case formBit:
-		s.Number = uint64(min(uint32(a.Uint16())&f.bit, 1))
-	case formMaskedBit:
-		s.Number = uint64(min(a.Uint32()&f.bit, 1))
-		present = a.order.Uint32(a.first(8)[4:])&f.bit != 0
-	default:
-		s.Text = f.text(a)
+		n = r.order.Uint64(data)
+	case formBig16:
+		n = uint64(binary.BigEndian.Uint16(data))
+	case formBig32:
+		n = uint64(binary.BigEndian.Uint32(data))
+	case formBig64:
+		n = binary.BigEndian.Uint64(data)
+	case formMasked:
+		if r.order.Uint32(data[4:])&f.mask == 0 {
+			return list
+		}
+		n = uint64(r.order.Uint32(data))
+	default: // formPresence
+		n = 1
 	}
-	if s.Number < uint64(len(f.words)) && f.words[s.Number] != "" {
-		s.Number, s.Text = 0, f.words[s.Number]
+	if f.mask != 0 {
+		n = (n & uint64(f.mask)) >> bits.TrailingZeros32(f.mask)
 	}
-	for _, protocol := range &vlanProtocols {
-		if f.form == formEtherType && s.Number == protocol.Number {
-			s.Number, s.Text = 0, protocol.Text
+	if f.setting.Type == setting.Switch {
+		n = min(n, 1)
+	}
+	if n == 0 && f.sparse {
+		return list
+	}
+	for _, w := range f.words {
+		if w.number == n {
+			return append(list, core.Setting{Name: f.setting.Name, Text: w.text})
 		}
 	}
-	if !present {
-		return settings
-	}
-	return append(settings, s)
+	return append(list, core.Setting{Name: f.setting.Name, Number: n})
 }
 
-func (f *linkField) text(a *Attrs) string {
+func (r *detailsReader) appendText(list core.Settings, a *netlink.Attrs, f *field) core.Settings {
+	var text string
 	switch f.form {
 	case formHex:
-		return hex.EncodeToString(a.Data)
+		text = hex.EncodeToString(a.Data)
 	case formMAC:
-		return core.HardwareAddr(a.Data).String()
-	case formIPv4:
-		return netip.AddrFrom4([4]byte(a.first(4))).String()
-	case formIPv6:
-		return netip.AddrFrom16([16]byte(a.first(16))).String()
+		text = core.HardwareAddr(a.Data).String()
+	case formIPv4, formIPv6:
+		size := 4
+		if f.form == formIPv6 {
+			size = 16
+		}
+		addr, _ := netip.AddrFromSlice(leadingBytes(a, size))
+		if f.sparse && addr.IsUnspecified() {
+			return list
+		}
+		text = addr.String()
 	case formBridgeID:
-		id := a.first(8)
-		return hex.EncodeToString(id[:2]) + "." + core.HardwareAddr(id[2:]).String()
+		id := leadingBytes(a, 8)
+		text = hex.EncodeToString(id[:2]) + "." + core.HardwareAddr(id[2:]).String()
 	case formPair:
-		pair := a.first(8)
-		return strconv.FormatUint(uint64(a.order.Uint32(pair)), 10) + ":" + strconv.FormatUint(uint64(a.order.Uint32(pair[4:])), 10)
+		pair := leadingBytes(a, 8)
+		text = strconv.FormatUint(uint64(r.order.Uint32(pair)), 10) + ":" + strconv.FormatUint(uint64(r.order.Uint32(pair[4:])), 10)
+	default: // formText
+		text = a.String()
 	}
-	return a.String()
+	return append(list, core.Setting{Name: f.setting.Name, Text: text})
 }
 
-// first returns the start of the value, or zeros if it is too short.
-func (a *Attrs) first(size int) []byte {
+// leadingBytes returns the first bytes of the value, or zeros if it is too short.
+func leadingBytes(a *netlink.Attrs, size int) []byte {
 	if !a.Holds(size) {
 		return make([]byte, size)
 	}

@@ -1,50 +1,56 @@
 package wire
 
-import "github.com/ifkit/ifkit/core"
+import "github.com/ifkit/ifkit/internal/setting"
 
-// appendHardwareMap reads a struct rtnl_link_ifmap, and leaves out its zeros.
-func (d *Decoder) appendHardwareMap(settings core.Settings, attrs *Attrs) core.Settings {
-	m := attrs.first(28)
-	for _, setting := range [...]core.Setting{
-		{Name: "mem_start", Number: d.Order.Uint64(m)},
-		{Name: "mem_end", Number: d.Order.Uint64(m[8:])},
-		{Name: "base_address", Number: d.Order.Uint64(m[16:])},
-		{Name: "irq", Number: uint64(d.Order.Uint16(m[24:]))},
-		{Name: "dma", Number: uint64(m[26])},
-		{Name: "port", Number: uint64(m[27])},
-	} {
-		if setting.Number != 0 {
-			settings = append(settings, setting)
-		}
-	}
-	return settings
+var deviceAttrs = attrTable{
+	14: hardwareMap,                                                                   // IFLA_MAP
+	26: {{form: formNest, inner: familyAttrs}},                                        // IFLA_AF_SPEC
+	30: {{setting: &setting.DevicePromiscuity, form: formUint32}},                     // IFLA_PROMISCUITY
+	31: {{setting: &setting.DeviceTxQueues, form: formUint32}},                        // IFLA_NUM_TX_QUEUES
+	32: {{setting: &setting.DeviceRxQueues, form: formUint32}},                        // IFLA_NUM_RX_QUEUES
+	34: {{setting: &setting.DevicePortID, form: formHex}},                             // IFLA_PHYS_PORT_ID
+	36: {{setting: &setting.DeviceSwitchID, form: formHex}},                           // IFLA_PHYS_SWITCH_ID
+	38: {{setting: &setting.DevicePortName, form: formText}},                          // IFLA_PHYS_PORT_NAME
+	40: {{setting: &setting.DeviceGSOMaxSegments, form: formUint32}},                  // IFLA_GSO_MAX_SEGS
+	41: {{setting: &setting.DeviceGSOMaxSize, form: formUint32}},                      // IFLA_GSO_MAX_SIZE
+	50: {{setting: &setting.DeviceMinMTU, form: formUint32}},                          // IFLA_MIN_MTU
+	51: {{setting: &setting.DeviceMaxMTU, form: formUint32}},                          // IFLA_MAX_MTU
+	56: {{setting: &setting.DeviceParentDevice, form: formText}},                      // IFLA_PARENT_DEV_NAME
+	57: {{setting: &setting.DeviceParentBus, form: formText}},                         // IFLA_PARENT_DEV_BUS_NAME
+	58: {{setting: &setting.DeviceGROMaxSize, form: formUint32}},                      // IFLA_GRO_MAX_SIZE
+	59: {{setting: &setting.DeviceTSOMaxSize, form: formUint32}},                      // IFLA_TSO_MAX_SIZE
+	60: {{setting: &setting.DeviceTSOMaxSegments, form: formUint32}},                  // IFLA_TSO_MAX_SEGS
+	61: {{setting: &setting.DeviceAllMulticast, form: formUint32}},                    // IFLA_ALLMULTI
+	63: {{setting: &setting.DeviceGSOIPv4MaxSize, form: formUint32}},                  // IFLA_GSO_IPV4_MAX_SIZE
+	64: {{setting: &setting.DeviceGROIPv4MaxSize, form: formUint32}},                  // IFLA_GRO_IPV4_MAX_SIZE
+	67: {{setting: &setting.DeviceNamespaceImmutable, form: formUint8, sparse: true}}, // IFLA_NETNS_IMMUTABLE
 }
 
-// ipv6Stats reads the link's IPv6 MIB (RFC 4293) from its per-family attributes.
-func (d *Decoder) ipv6Stats(nest *Attrs) (stats *core.LinkStats) {
-	const inet6Stats = 3
-	families := nest.Nested()
-	for families.Next() {
-		if families.Type != familyIPv6 {
-			continue
-		}
-		attrs := families.Nested()
-		for attrs.Next() {
-			if attrs.Type != inet6Stats {
-				continue
-			}
-			stats = new(core.LinkStats)
-			for i, counter := range [...]*uint64{
-				1: &stats.RxPackets, 2: &stats.RxBytes, 5: &stats.TxPackets, 6: &stats.TxBytes,
-				13: &stats.RxErrors, 14: &stats.TxErrors, 23: &stats.RxMulticast, 31: &stats.RxFrameErrors,
-			} {
-				if counter != nil && len(attrs.Data) >= 8*(i+1) {
-					*counter = d.Order.Uint64(attrs.Data[8*i:])
-				}
-			}
-		}
-		families.Fail(attrs.Err)
-	}
-	nest.Fail(families.Err)
-	return stats
+var familyAttrs = attrTable{
+	familyIPv4: {{form: formNest, inner: ipv4Attrs}},
+	familyIPv6: {{form: formNest, inner: ipv6Attrs}},
 }
+
+// Forwarding comes first in each family's array of sysctls.
+var (
+	ipv4Attrs = attrTable{
+		1: {{setting: &setting.DeviceIPv4Forwarding, form: formUint32}}, // IFLA_INET_CONF
+	}
+	ipv6Attrs = attrTable{
+		2: {{setting: &setting.DeviceIPv6Forwarding, form: formUint32}},                      // IFLA_INET6_CONF
+		8: {{setting: &setting.DeviceIPv6AddrGenMode, form: formUint8, words: addrGenModes}}, // IFLA_INET6_ADDR_GEN_MODE
+	}
+	addrGenModes = []word{{0, "eui64"}, {1, "none"}, {2, "stable_secret"}, {3, "random"}}
+)
+
+// hardwareMap is a struct rtnl_link_ifmap.
+var hardwareMap = []field{
+	{setting: &setting.DeviceMemStart, form: formUint64, sparse: true},
+	{setting: &setting.DeviceMemEnd, form: formUint64, offset: 8, sparse: true},
+	{setting: &setting.DeviceBaseAddress, form: formUint64, offset: 16, sparse: true},
+	{setting: &setting.DeviceIRQ, form: formUint16, offset: 24, sparse: true},
+	{setting: &setting.DeviceDMA, form: formUint8, offset: 26, sparse: true},
+	{setting: &setting.DevicePort, form: formUint8, offset: 27, sparse: true},
+}
+
+var anyDevice = driver{attrs: deviceAttrs}

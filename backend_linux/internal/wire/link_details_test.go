@@ -3,10 +3,7 @@ package wire
 import (
 	"encoding/binary"
 	"errors"
-	"io/fs"
-	"os"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -40,11 +37,12 @@ func TestLinkDetails(t *testing.T) {
 			},
 			Port: core.Settings{{Name: "state", Number: 9}, {Name: "designated_root", Text: "8000.02:00:00:00:00:01"}},
 		}
+		want.Omitted = "some vlan settings"
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("error %v\n%s", err, diff)
 		}
 
-		if got, err := detailsOf(d, b, b.Attr(linkInfo, b.Text(1, "gre"), vlan)); err != nil || got.Omitted != "gre settings" {
+		if got, err := detailsOf(d, b, b.Attr(linkInfo, b.Text(1, "can"), vlan)); err != nil || got.Omitted != "can settings" {
 			t.Errorf("an unknown kind gives %+v, %v", got, err)
 		}
 		short := b.Attr(2, b.Attr(4, b.Attr(1, b.U32(1))))
@@ -54,64 +52,79 @@ func TestLinkDetails(t *testing.T) {
 	})
 }
 
-func TestEncodedSettingsDecodeToThemselves(t *testing.T) {
+func TestOmittedNamesOnlyWhatIsLost(t *testing.T) {
+	inBothOrders(t, func(t *testing.T, d *Decoder, b fakelinux.Builder) {
+		for _, c := range []struct {
+			kind string
+			data []byte
+			want string
+		}{
+			{"ppp", nil, ""},
+			{"can", b.Attr(1, b.U32(1)), "can settings"},
+			{"wireguard", b.Attr(1, b.U32(1)), "wireguard settings"},
+			{"vrf", b.Attr(1, b.U32(1)), ""},
+			{"vrf", b.Attr(2, b.U32(1)), "some vrf settings"},
+			{"macvlan", b.Attr(6, b.U32(0)), ""},
+			{"vlan", b.Attr(2, b.U32(1<<4, 0xffffffff)), ""},
+			{"vlan", b.Attr(2, b.U32(1<<5, 0xffffffff)), "some vlan settings"},
+		} {
+			got, err := detailsOf(d, b, b.Attr(18, b.Text(1, c.kind), b.Attr(2, c.data)))
+			if err != nil {
+				t.Fatal(err)
+			}
+			if got.Omitted != c.want {
+				t.Errorf("%s with %x: got Omitted %q, want %q", c.kind, c.data, got.Omitted, c.want)
+			}
+		}
+	})
+}
+
+func TestDetailsAllocateOnlyTheirStructAndOwnLists(t *testing.T) {
 	b := fakelinux.Builder{Order: binary.NativeEndian}
-	for kind, want := range map[string]core.Settings{
-		"vlan":    {{Name: "id", Number: 5}, {Name: "protocol", Text: "802.1Q"}, {Name: "reorder_header"}, {Name: "mvrp", Number: 1}},
-		"macvlan": {{Name: "mode", Text: "bridge"}, {Name: "no_promiscuous", Number: 1}, {Name: "no_destination", Number: 1}},
-		"bridge":  {{Name: "multicast_query_interval", Number: 1 << 40}, {Name: "group_address", Text: "01:80:c2:00:00:08"}},
-		"vxlan": {
-			{Name: "remote", Text: "2001:db8::1"}, {Name: "local", Text: "192.0.2.1"}, {Name: "remote_port", Number: 4789},
-			{Name: "source_port_min", Number: 300}, {Name: "source_port_max", Number: 400}, {Name: "flow_label", Number: 0x12345},
-			{Name: "group_policy", Number: 1},
-		},
-	} {
-		attrs, err := EncodeKindSettings(kind, want)
-		if err != nil {
-			t.Fatal(err)
-		}
-		var data []byte
-		for _, attr := range attrs {
-			data = append(data, b.Attr(attr.Type, attr.Value)...)
-		}
-		got, err := detailsOf(&Decoder{Order: NativeOrder()}, b, b.Attr(linkInfo, b.Text(1, kind), b.Attr(2, data)))
-		if err != nil {
-			t.Fatal(err)
-		}
-		if diff := cmp.Diff(want, got.Kind); diff != "" {
-			t.Errorf("%s:\n%s", kind, diff)
-		}
+	body := slices.Concat(b.Attr(50, b.U32(68)), b.Attr(51, b.U32(9000)), b.Attr(18, b.Attr(2, b.Attr(1, b.U32(7)))))
+	d, link := &Decoder{Order: NativeOrder()}, &core.Link{Kind: "vrf"}
+	// The pool of readers may drop one now and then, and the average rounds that away.
+	got := testing.AllocsPerRun(200, func() { link.Details, _ = d.linkDetails(body, link) })
+	if want := 2.0; got > want+1 {
+		t.Errorf("got %v allocations, want %v", got, want)
+	}
+	if got, want := cap(link.Details.Device), 2; got != want {
+		t.Errorf("the device's list has room for %d, want %d", got, want)
 	}
 }
 
-func TestEncodingRefusesWhatItWouldLose(t *testing.T) {
-	for _, c := range []struct {
-		settings core.Settings
-		want     error
-	}{
-		{core.Settings{{Name: "vni"}}, errors.ErrUnsupported},
-		{core.Settings{{Name: "ingress_qos", Text: "1:2"}}, errors.ErrUnsupported},
-		{core.Settings{{Name: ""}}, errors.ErrUnsupported},
-		{core.Settings{{Name: "id", Number: 1 << 16}}, fs.ErrInvalid},
-		{core.Settings{{Name: "id", Text: "five"}}, fs.ErrInvalid},
-		{core.Settings{{Name: "id", Number: 1}, {Name: "id", Number: 2}}, fs.ErrInvalid},
-	} {
-		if _, err := EncodeKindSettings("vlan", c.settings); !errors.Is(err, c.want) {
-			t.Errorf("%+v: got %v, want %v", c.settings, err, c.want)
-		}
+func TestAnEditedListIsNotSharedAgain(t *testing.T) {
+	r := detailsReader{device: core.Settings{{Name: "min_mtu", Number: 68}}}
+	first := r.sharedDevice()
+	if second := r.sharedDevice(); &first[0] != &second[0] {
+		t.Error("equal lists are not shared")
+	}
+	first[0].Number = 1
+	if got, want := r.sharedDevice()[0].Number, uint64(68); got != want {
+		t.Errorf("after an edit of an earlier link's list: got %d, want %d", got, want)
 	}
 }
 
-func TestEverySettingIsDocumented(t *testing.T) {
-	page, err := os.ReadFile("../../../docs/settings.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	fields := slices.Concat(deviceFields, vlanFields, macvlanFields, vxlanFields, tunFields, vrfFields, bridgeFields, bridgePortFields, bondFields, bondPortFields)
-	for i := 0; i < len(fields); i++ {
-		fields = append(fields, fields[i].inner...)
-		if name := fields[i].name; name != "" && !strings.Contains(string(page), "`"+name+"`") {
-			t.Errorf("docs/settings.md lacks %s", name)
+func TestBridgeVLANsAreJoinedIntoRanges(t *testing.T) {
+	d := &Decoder{Order: NativeOrder()}
+	var got []core.BridgeVLAN
+	for _, vlan := range []core.BridgeVLAN{
+		{First: 1, Last: 1, Untagged: true, Default: true}, {First: 2, Last: 2, Untagged: true},
+		{First: 3, Last: 9}, {First: 10, Last: 10}, {First: 12, Last: 4094},
+	} {
+		var row BridgeVLANs
+		if _, err := d.BridgeVLANs(EncodeBridgeVLAN(7, vlan), &row); err != nil {
+			t.Fatal(err)
 		}
+		if row.Index != 7 {
+			t.Errorf("got index %d, want 7", row.Index)
+		}
+		got = AppendBridgeVLANs(got, row.VLANs)
+	}
+	want := []core.BridgeVLAN{
+		{First: 1, Last: 1, Untagged: true, Default: true}, {First: 2, Last: 2, Untagged: true}, {First: 3, Last: 10}, {First: 12, Last: 4094},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("(-want +got):\n%s", diff)
 	}
 }

@@ -15,7 +15,9 @@ func parseLink(a *args) (plan, error) {
 		return parseDeleteLink(a)
 	case a.verb("show", "lst", "list"):
 		return parseListing(a, true)
-	case a.verb("xstats", "afstats", "property"):
+	case a.verb("xstats", "afstats"):
+	case a.verb("property"):
+		return parseLinkProperty(a)
 	default:
 		return a.unknownCommand("link")
 	}

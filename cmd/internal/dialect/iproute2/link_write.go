@@ -2,8 +2,6 @@ package iproute2
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"os"
 	"strconv"
 	"strings"
@@ -21,6 +19,8 @@ type linkWords struct {
 	master    masterChoice
 	namespace core.Optional[string]
 	kind      core.Optional[string]
+	// onlyForSet is the last keyword whose value a new link cannot be given.
+	onlyForSet string
 }
 
 const (
@@ -63,19 +63,36 @@ func parseLinkWords(a *args) *linkWords {
 		case a.like("type"):
 			w.kind = core.Some(a.nextKeyword())
 		case a.like("alias"):
-			if w.set.Alias = core.Some(a.next()); len(a.last) > longestAlias {
+			w.onlyForSet, w.set.Alias = "alias", core.Some(a.next())
+			if len(a.last) > longestAlias {
 				a.wrong("alias too long\n")
 			}
+		case a.is("group"):
+			w.onlyForSet = "group"
+			group := a.named(&a.files.Groups, "Invalid \"group\" value\n")
+			a.once("group", w.set.Group.Valid)
+			w.set.Group = core.Some(group)
+		case a.is("promisc"):
+			w.takeMode(a, core.LinkPromiscuous, "on")
+		case a.is("allmulticast"):
+			w.takeMode(a, core.LinkAllMulticast, "on")
+		case a.is("multicast"):
+			w.takeMode(a, core.LinkMulticast, "on")
+		case a.is("arp"):
+			w.takeMode(a, core.LinkNoARP, "off")
 		case a.like("broadcast", "dynamic", "numtxqueues", "numrxqueues", "addrgenmode", "link-netnsid", "help"),
-			a.is("index", "brd", "xdp", "xdpgeneric", "xdpdrv", "xdpoffload", "multicast", "allmulticast", "promisc",
-				"trailers", "arp", "carrier", "vf", "group", "mode", "state", "protodown", "protodown_reason",
-				"gso_max_size", "gso_max_segs", "gro_max_size", "parentdev"):
+			a.is("index", "brd", "xdp", "xdpgeneric", "xdpdrv", "xdpoffload", "trailers", "carrier", "vf", "mode", "state",
+				"protodown", "protodown_reason", "gso_max_size", "gso_max_segs", "parentdev"),
+			a.since(518) && a.is("gro_max_size"),
+			a.since(603) && a.is("gso_ipv4_max_size", "gro_ipv4_max_size"),
+			a.env.IPRoute2.Newer && a.is("inet"):
 			a.notNative()
 		default:
 			a.is("dev")
 			name := a.next()
 			a.onceBare("dev", w.device != "")
-			if w.device = name; !isLinkName(name) {
+			w.device = name
+			if !isLinkName(name) {
 				a.wrong(`"dev" not a valid ifname`)
 			}
 		}
@@ -86,8 +103,23 @@ func parseLinkWords(a *args) *linkWords {
 func (w *linkWords) takeName(a *args) {
 	name := a.next()
 	a.once("name", w.set.Name != "")
-	if w.set.Name = name; !isLinkName(name) || len(name) > longestLinkName {
+	w.set.Name = name
+	if !isLinkName(name) || len(name) > longestLinkName {
 		a.wrong(`"name" not a valid ifname`)
+	}
+}
+
+// takeMode takes "on" or "off", of which setBy sets the flag and the other clears it.
+func (w *linkWords) takeMode(a *args, flag core.LinkFlags, setBy string) {
+	w.onlyForSet = a.last
+	w.set.FlagsOn, w.set.FlagsOff = w.set.FlagsOn&^flag, w.set.FlagsOff&^flag
+	switch value := a.nextKeyword(); value {
+	case setBy:
+		w.set.FlagsOn |= flag
+	case "on", "off":
+		w.set.FlagsOff |= flag
+	default:
+		a.fail(failf(statusFailed, "Error: argument of \"%s\" must be \"on\" or \"off\", not \"%s\"\n", w.onlyForSet, value))
 	}
 }
 
@@ -109,67 +141,30 @@ func (w *linkWords) target(a *args) string {
 	return name
 }
 
-// namespacePath resolves a name, a path or a process ID.
-func (w *linkWords) namespacePath() (string, error) {
+// resolveNamespace resolves a name, a path or a process ID.
+func (w *linkWords) resolveNamespace(s *session) (path string, pid int, err error) {
 	name, ok := w.namespace.Get()
 	if !ok {
-		return "", nil
+		return "", 0, nil
 	}
-	path := name
+	path = name
 	if !strings.Contains(name, "/") {
 		path = namespaceDir + name
 	}
 	if _, err := os.Stat(path); err == nil {
-		return path, nil
+		return path, 0, nil
 	}
-	pid, ok := parseNumber(name, 31)
-	if !ok {
-		return "", wrongArgument(name, "Invalid \"netns\" value\n")
-	}
-	dir := "/proc/" + strconv.FormatUint(pid, 10)
-	if _, err := os.Stat(dir); errors.Is(err, fs.ErrNotExist) {
-		return "", failf(statusRefused, "RTNETLINK answers: No such process\n")
-	}
-	return dir + "/ns/net", nil
-}
-
-func parseSetLink(a *args) (plan, error) {
-	w := parseLinkWords(a)
-	if w.kind.Valid {
-		a.fail(cli.NotNative("type"))
-	} else if w.parent.Valid {
-		a.fail(cli.NotNative("link"))
-	}
-	name := w.target(a)
-	return a.done(plan{change: func(s *session) (_ core.Change, err error) {
-		set := w.set
-		if set.Master, err = w.master.resolve(s); err != nil {
-			return nil, err
+	number, isNumber := parseNumber(name, 31)
+	switch {
+	case isNumber && s.since(612): // these ask /proc, which may be of another PID namespace
+		path = "/proc/" + strconv.FormatUint(number, 10) + "/ns/net"
+		if _, err := os.Stat(path); err == nil {
+			return path, 0, nil
 		}
-		if set.Namespace, err = w.namespacePath(); err != nil {
-			return nil, err
-		}
-		if set.Index, err = s.linkIndex(name); err != nil || set.HardwareAddr == "" {
-			return set, err
-		}
-		// The kernel would silently cut an address that is too long.
-		link, err := s.link(core.LinkFilter{Index: set.Index})
-		if size := len(link.HardwareAddr); size != 0 && size != len(set.HardwareAddr) {
-			err = failf(statusFailed, "Invalid address length %d - must be %d bytes\n", len(set.HardwareAddr), size)
-		}
-		return set, err
-	}})
-}
-
-func parseDeleteLink(a *args) (plan, error) {
-	w := parseLinkWords(a)
-	name := w.target(a)
-	// The kernel ignores all but the name. Scripts often repeat the parent and the kind.
-	if a.more() || w.set != (core.SetLink{}) || w.master.keyword != "" || w.namespace.Valid {
-		a.fail(cli.NotNative(cmp.Or(a.peek(), a.last)))
+	case isNumber && number == 0:
+		return "", 0, failf(statusRefused, "RTNETLINK answers: No such process\n")
+	case isNumber:
+		return "", int(number), nil
 	}
-	return a.done(plan{change: func(s *session) (core.Change, error) {
-		index, err := s.linkIndex(name)
-		return core.DeleteLink{Index: index}, err
-	}})
+	return "", 0, wrongArgument(name, "Invalid \"netns\" value\n")
 }

@@ -1,66 +1,66 @@
 package printer
 
 import (
-	"cmp"
 	"strings"
 
+	"github.com/ifkit/ifkit/cmd/internal/profile"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/setting"
 )
 
-// detail is how one setting is shown.
-type detail struct {
-	style   detailStyle
-	setting string
-	key     string // in JSON; the setting's name if empty
-	label   string // in text; the key if empty
+// DetailSource is what a printer must know about where its links come from.
+type DetailSource struct {
+	// Revision is present for a snapshot, which lacks the settings of later revisions.
+	Revision core.Optional[int]
+	// CanAsk is set if the system's ip can print what ifkit is unsure of.
+	CanAsk bool
 }
 
-type detailStyle uint8
-
-const (
-	asNumber    detailStyle = iota
-	asSigned                // a 32-bit number
-	asHex                   // 0x1f
-	asText                  // a value that has no word shows as its number
-	asOnOff                 // "label on" or "label off"
-	asMark                  // "label", or nothing
-	asNegatable             // "label" or "nolabel"
-	asTimer                 // hundredths, as seconds
-	asBridgeID
-	asLink // an index, shown by name
-	asList // every setting of the name, between commas
-)
+// SetDetailSource holds for all later rows.
+func (p *Printer) SetDetailSource(source DetailSource) { p.rowDetails.source = source }
 
 // detailPrinter prints from one list of settings. It leaves out those that are
 // absent: the kernel is older, or not Linux.
 type detailPrinter struct {
 	*Printer
+	source   DetailSource
 	settings core.Settings
 }
 
 var (
-	deviceLimits = []detail{{asNumber, "min_mtu", "", "minmtu"}, {asNumber, "max_mtu", "", "maxmtu"}}
+	deviceLimits = []detail{
+		{asNumber, &setting.DeviceMinMTU, "", "minmtu", 0},
+		{asNumber, &setting.DeviceMaxMTU, "", "maxmtu", 0},
+		{asMark, &setting.DeviceNamespaceImmutable, "netns-immutable", "", 617},
+	}
 
 	deviceDetails = []detail{
-		{asNumber, "tx_queues", "num_tx_queues", "numtxqueues"},
-		{asNumber, "rx_queues", "num_rx_queues", "numrxqueues"},
-		{asNumber, "gso_max_size", "", ""},
-		{asNumber, "gso_max_segments", "gso_max_segs", ""},
-		{asNumber, "tso_max_size", "", ""},
-		{asNumber, "tso_max_segments", "tso_max_segs", ""},
-		{asNumber, "gro_max_size", "", ""},
-		{asText, "port_name", "phys_port_name", "portname"},
-		{asText, "port_id", "phys_port_id", "portid"},
-		{asText, "switch_id", "phys_switch_id", "switchid"},
-		{asText, "parent_bus", "parentbus", ""},
-		{asText, "parent_device", "parentdev", ""},
+		{asNumber, &setting.DeviceTxQueues, "num_tx_queues", "numtxqueues", 0},
+		{asNumber, &setting.DeviceRxQueues, "num_rx_queues", "numrxqueues", 0},
+		{asNumber, &setting.DeviceGSOMaxSize, "", "", 0},
+		{asNumber, &setting.DeviceGSOMaxSegments, "gso_max_segs", "", 0},
+		{asNumber, &setting.DeviceTSOMaxSize, "", "", 600},
+		{asNumber, &setting.DeviceTSOMaxSegments, "tso_max_segs", "", 600},
+		{asNumber, &setting.DeviceGROMaxSize, "", "", 518},
+		{asNumber, &setting.DeviceGSOIPv4MaxSize, "", "", 603},
+		{asNumber, &setting.DeviceGROIPv4MaxSize, "", "", 603},
+		{asText, &setting.DevicePortName, "phys_port_name", "portname", 0},
+		{asText, &setting.DevicePortID, "phys_port_id", "portid", 0},
+		{asText, &setting.DeviceSwitchID, "phys_switch_id", "switchid", 0},
+		{asText, &setting.DeviceParentBus, "parentbus", "", 0},
+		{asText, &setting.DeviceParentDevice, "parentdev", "", 0},
 	}
 )
 
 func (p *Printer) printDetails(link *core.Link, style LinkStyle) {
 	e, d := &p.out, &p.rowDetails
-	*d = detailPrinter{Printer: p, settings: link.Details.Device}
-	d.show(detail{asNumber, "promiscuity", "", " promiscuity"}, detail{asNumber, "all_multicast", "allmulti", " allmulti"})
+	d.Printer, d.settings = p, link.Details.Device
+	d.show(detail{asNumber, &setting.DevicePromiscuity, "", " promiscuity", 0})
+	allMulticast := detail{asNumber, &setting.DeviceAllMulticast, "allmulti", "", 601}
+	if p.profile.Has(profile.Span{Until: 604}) {
+		allMulticast.label = " allmulti"
+	}
+	d.show(allMulticast)
 	d.show(deviceLimits...)
 	if link.Kind != "" || link.MasterKind != "" {
 		e.openObject("linkinfo")
@@ -68,162 +68,143 @@ func (p *Printer) printDetails(link *core.Link, style LinkStyle) {
 			e.breakLine()
 			e.name("info_kind", "    ", link.Kind, " ")
 			d.settings = link.Details.Kind
-			d.showKind(link, "info_data", link.Kind, kindPrinter(link.Kind))
+			d.showKind(link.Details.Omitted, "info_data", link.Kind, d.kindPrinter(link.Kind))
 		}
 		if link.MasterKind != "" {
 			e.breakLine()
 			e.name("info_slave_kind", "    ", link.MasterKind, "_slave ")
 			d.settings = link.Details.Port
-			d.showKind(link, "info_slave_data", link.MasterKind, portPrinter(link.MasterKind))
+			d.showKind(link.Details.Omitted, "info_slave_data", link.MasterKind, portPrinter(link.MasterKind))
 		}
 		e.closeObject()
 	}
 	d.settings = link.Details.Device
 	if style.LinkCommand {
-		d.show(detail{asText, "ipv6_addr_gen_mode", "inet6_addr_gen_mode", "addrgenmode"})
+		d.show(detail{asText, &setting.DeviceIPv6AddrGenMode, "inet6_addr_gen_mode", "addrgenmode", 0})
 	}
 	d.show(deviceDetails...)
 }
 
-func (d *detailPrinter) showKind(link *core.Link, key, kind string, print func(*detailPrinter)) {
-	if print != nil {
+func (d *detailPrinter) showKind(omitted, key, kind string, print func(*detailPrinter)) {
+	partly := strings.HasPrefix(omitted, setting.Partly)
+	unread := len(d.settings) == 0 && !partly && strings.HasSuffix(omitted, setting.Unread)
+	switch {
+	case print == nil && showsOnlyName(kind):
+	case unread, print == nil && d.profile.Faithful && hasPrinterOnlyInIP(kind):
+		d.omit("the settings of " + kind + " links")
+	case print != nil:
+		// No release that ifkit knows prints these, but a distribution's backport may.
+		if d.source.CanAsk && partly {
+			d.omit(omitted)
+		}
 		d.out.openObject(key)
 		print(d)
 		d.out.closeObject()
-	} else if link.Details.Omitted != "" && !showsNoSettings(kind) {
-		d.omit("the settings of " + kind + " links")
 	}
 }
 
-func kindPrinter(kind string) func(*detailPrinter) {
+func (d *detailPrinter) kindPrinter(kind string) func(*detailPrinter) {
 	switch kind {
-	case "bridge":
-		return (*detailPrinter).bridge
+	case "bareudp":
+		return (*detailPrinter).bareUDP
 	case "bond":
 		return (*detailPrinter).bond
-	case "vlan":
-		return (*detailPrinter).vlan
+	case "bridge":
+		return (*detailPrinter).bridge
+	case "geneve":
+		return (*detailPrinter).geneve
+	case "gre", "gretap", "erspan":
+		// FreeBSD has a gre too, with other settings.
+		if _, isLinux := d.settings.Lookup(setting.TunnelTTL.Name); isLinux {
+			return (*detailPrinter).gre
+		}
+	case "ip6gre", "ip6gretap", "ip6erspan":
+		return (*detailPrinter).gre6
+	case "ip6tnl":
+		return (*detailPrinter).ip6tnl
+	case "ipip", "sit":
+		return (*detailPrinter).ipip
+	case "ipvlan", "ipvtap":
+		return (*detailPrinter).ipvlan
+	case "macsec":
+		return (*detailPrinter).macsec
 	case "macvlan", "macvtap":
 		return (*detailPrinter).macvlan
-	case "vxlan":
-		return (*detailPrinter).vxlan
+	case "netkit":
+		if d.profile.Has(netkitSpan) {
+			return (*detailPrinter).netkit
+		}
 	case "tun":
 		return (*detailPrinter).tun
+	case "vlan":
+		return (*detailPrinter).vlan
 	case "vrf":
 		return (*detailPrinter).vrf
+	case "vti", "vti6":
+		return (*detailPrinter).vti
+	case "vxlan":
+		return (*detailPrinter).vxlan
+	case "xfrm":
+		return (*detailPrinter).xfrm
 	}
 	return nil
 }
 
 func portPrinter(masterKind string) func(*detailPrinter) {
 	switch masterKind {
-	case "bridge":
-		return (*detailPrinter).bridgePort
 	case "bond":
 		return (*detailPrinter).bondPort
+	case "bridge":
+		return (*detailPrinter).bridgePort
 	case "vrf":
-		return (*detailPrinter).vrf
+		return (*detailPrinter).vrfPort
 	}
 	return nil
 }
 
-// showsNoSettings lists kinds of which ip itself shows only the name.
-func showsNoSettings(kind string) bool {
+// showsOnlyName lists kinds of which ip shows no settings, whatever the kernel sends.
+func showsOnlyName(kind string) bool {
 	switch kind {
-	case "veth", "dummy", "ifb", "wireguard", "team", "openvswitch", "netkit":
+	case "veth", "dummy", "ifb", "wireguard", "team", "openvswitch", "ppp", "netkit":
 		return true
 	}
 	return false
 }
 
-func (d *detailPrinter) number(setting string) (uint64, bool) {
-	found, ok := d.settings.Lookup(setting)
+// hasPrinterOnlyInIP lists kinds for which ip writes a JSON object even if it is empty.
+func hasPrinterOnlyInIP(kind string) bool {
+	switch kind {
+	case "amt", "can", "dsa", "gtp", "hsr", "ipoib", "rmnet", "wwan":
+		return true
+	}
+	return false
+}
+
+// lookup reports as not shown a setting that the snapshot is too old to hold.
+func (d *detailPrinter) lookup(definition *setting.Definition) (core.Setting, bool) {
+	if revision, ok := d.source.Revision.Get(); ok && definition.Since > revision {
+		d.omit("the setting " + definition.Name + ", which is newer than the snapshot")
+	}
+	return d.settings.Lookup(definition.Name)
+}
+
+func (d *detailPrinter) number(definition *setting.Definition) (uint64, bool) {
+	found, ok := d.lookup(definition)
 	return found.Number, ok
 }
 
-func (d *detailPrinter) isOn(setting string) bool {
-	n, _ := d.number(setting)
+// text is "" for a setting that is absent.
+func (d *detailPrinter) text(definition *setting.Definition) string {
+	found, _ := d.lookup(definition)
+	return found.Text
+}
+
+func (d *detailPrinter) has(definition *setting.Definition) bool {
+	_, ok := d.lookup(definition)
+	return ok
+}
+
+func (d *detailPrinter) isOn(definition *setting.Definition) bool {
+	n, _ := d.number(definition)
 	return n != 0
-}
-
-func (d *detailPrinter) show(details ...detail) {
-	for i := range details {
-		if value, ok := d.settings.Lookup(details[i].setting); ok {
-			d.showValue(&details[i], value)
-		}
-	}
-}
-
-func (d *detailPrinter) showValue(how *detail, value core.Setting) {
-	e, key, on := &d.out, cmp.Or(how.key, how.setting), value.Number != 0
-	if !on && (how.style == asMark || how.style == asLink) {
-		return
-	}
-	if !on && how.style == asNegatable {
-		e.text("no")
-	}
-	e.text(cmp.Or(how.label, key))
-	e.text(" ")
-	switch how.style {
-	case asNumber:
-		e.uint(key, "", value.Number, " ")
-	case asSigned:
-		e.int(key, "", int64(int32(value.Number)), " ")
-	case asHex:
-		e.hex(key, "", value.Number, " ")
-	case asText:
-		if value.Text == "" {
-			e.uint(key, "", value.Number, " ")
-		} else {
-			e.name(key, "", value.Text, " ")
-		}
-	case asOnOff:
-		e.boolean(key, on, "on ", "off ")
-	case asMark, asNegatable:
-		e.boolean(key, on, "", "")
-	case asTimer:
-		d.timer(key, value.Number)
-	case asBridgeID:
-		// ip drops the leading zero of each byte of the address.
-		e.name(key, "", strings.Replace(strings.ReplaceAll(value.Text, ":0", ":"), ".0", ".", 1), " ")
-	case asLink:
-		e.linkName(key, "", d.LinkNames[int(value.Number)], int(value.Number), " ")
-	case asList:
-		d.list(key, how.setting, ",")
-	}
-}
-
-func (d *detailPrinter) timer(key string, hundredths uint64) {
-	e, width := &d.out, len("1234.56")
-	if e.json {
-		e.key(key)
-		width = 0
-	}
-	start := e.Mark()
-	e.Uint(hundredths / 100)
-	e.Buf = append(e.Buf, '.', '0'+byte(hundredths/10%10), '0'+byte(hundredths%10))
-	e.PadLeft(start, width)
-	e.text(" ")
-}
-
-func (d *detailPrinter) list(key, setting, separator string) {
-	e, before := &d.out, ""
-	e.openArray(key)
-	for _, value := range d.settings {
-		if value.Name == setting {
-			e.name("", before, value.Text, "")
-			before = separator
-		}
-	}
-	e.closeArray()
-	e.text(" ")
-}
-
-// bitSet writes <A,B>, or an array.
-func (d *detailPrinter) bitSet(key string, set uint64, words []bitWord) {
-	d.out.openArray(key)
-	d.out.text("<")
-	d.out.bitWords(set, words)
-	d.out.text("> ")
-	d.out.closeArray()
 }

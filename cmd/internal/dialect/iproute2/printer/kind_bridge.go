@@ -1,122 +1,126 @@
 package printer
 
 import (
-	"math/bits"
+	"net/netip"
+	"strconv"
+
+	"github.com/ifkit/ifkit/cmd/internal/profile"
+	"github.com/ifkit/ifkit/internal/setting"
 )
 
-var bridgeDetails = []detail{
-	{asNumber, "forward_delay", "", ""},
-	{asNumber, "hello_time", "", ""},
-	{asNumber, "max_age", "", ""},
-	{asNumber, "ageing_time", "", ""},
-	{asNumber, "stp_state", "", ""},
-	{asNumber, "priority", "", ""},
-	{asNumber, "vlan_filtering", "", ""},
-	{asText, "vlan_protocol", "", ""},
-	{asBridgeID, "bridge_id", "", ""},
-	{asBridgeID, "bridge_id", "root_id", "designated_root"}, // not "root_id", as in ip 6.1
-	{asNumber, "root_port", "", ""},
-	{asNumber, "root_path_cost", "", ""},
-	{asNumber, "topology_change", "", ""},
-	{asNumber, "topology_change_detected", "", ""},
-	{asTimer, "hello_timer", "", ""},
-	{asTimer, "tcn_timer", "", ""},
-	{asTimer, "topology_change_timer", "", ""},
-	{asTimer, "gc_timer", "", ""},
-	{asNumber, "vlan_default_pvid", "", ""},
-	{asNumber, "vlan_stats", "vlan_stats_enabled", ""},
-	{asNumber, "vlan_stats_per_port", "", ""},
-	{asHex, "group_forward_mask", "group_fwd_mask", ""},
-	{asText, "group_address", "group_addr", "group_address"},
-	{asNumber, "multicast_snooping", "mcast_snooping", ""},
-	{asNumber, "no_link_local_learning", "no_linklocal_learn", ""},
-	{asNumber, "multicast_vlan_snooping", "mcast_vlan_snooping", ""},
-	{asNumber, "multicast_router", "mcast_router", ""},
-	{asNumber, "multicast_query_own_address", "mcast_query_use_ifaddr", ""},
-	{asNumber, "multicast_querier", "mcast_querier", ""},
-	{asNumber, "multicast_hash_elasticity", "mcast_hash_elasticity", ""},
-	{asNumber, "multicast_hash_max", "mcast_hash_max", ""},
-	{asNumber, "multicast_last_member_count", "mcast_last_member_cnt", "mcast_last_member_count"},
-	{asNumber, "multicast_startup_query_count", "mcast_startup_query_cnt", "mcast_startup_query_count"},
-	{asNumber, "multicast_last_member_interval", "mcast_last_member_intvl", "mcast_last_member_interval"},
-	{asNumber, "multicast_membership_interval", "mcast_membership_intvl", "mcast_membership_interval"},
-	{asNumber, "multicast_querier_interval", "mcast_querier_intvl", "mcast_querier_interval"},
-	{asNumber, "multicast_query_interval", "mcast_query_intvl", "mcast_query_interval"},
-	{asNumber, "multicast_query_response_interval", "mcast_query_response_intvl", "mcast_query_response_interval"},
-	{asNumber, "multicast_startup_query_interval", "mcast_startup_query_intvl", "mcast_startup_query_interval"},
-	{asNumber, "multicast_stats", "mcast_stats_enabled", ""},
-	{asNumber, "igmp_version", "mcast_igmp_version", ""},
-	{asNumber, "mld_version", "mcast_mld_version", ""},
-	{asNumber, "call_iptables", "nf_call_iptables", ""},
-	{asNumber, "call_ip6tables", "nf_call_ip6tables", ""},
-	{asNumber, "call_arptables", "nf_call_arptables", ""},
+var bridgeIdentity = []detail{
+	{asNumber, &setting.BridgeForwardDelay, "", "", 0},
+	{asNumber, &setting.BridgeHelloTime, "", "", 0},
+	{asNumber, &setting.BridgeMaxAge, "", "", 0},
+	{asNumber, &setting.BridgeAgeingTime, "", "", 0},
+	{asNumber, &setting.BridgeSTPState, "", "", 0},
+	{asNumber, &setting.BridgePriority, "", "", 0},
+	{asNumber, &setting.BridgeVLANFiltering, "", "", 0},
+	{asText, &setting.BridgeVLANProtocol, "", "", 0},
+	{asBridgeID, &setting.BridgeID, "", "", 0},
 }
 
-func (d *detailPrinter) bridge() { d.show(bridgeDetails...) }
-
-var bridgePortDetails = []detail{
-	{asText, "state", "", ""},
-	{asNumber, "priority", "", ""},
-	{asNumber, "cost", "", ""},
-	{asOnOff, "hairpin", "", ""},
-	{asOnOff, "bpdu_guard", "guard", ""},
-	{asOnOff, "root_block", "", ""},
-	{asOnOff, "fast_leave", "fastleave", ""},
-	{asOnOff, "learning", "", ""},
-	{asOnOff, "unicast_flood", "flood", ""},
-	{asHex, "port_id", "id", "port_id"},
-	{asHex, "port_number", "no", "port_no"},
-	{asNumber, "designated_port", "", ""},
-	{asNumber, "designated_cost", "", ""},
-	{asBridgeID, "designated_bridge", "bridge_id", "designated_bridge"},
-	{asBridgeID, "designated_root", "root_id", "designated_root"},
-	{asTimer, "hold_timer", "", ""},
-	{asTimer, "message_age_timer", "", ""},
-	{asTimer, "forward_delay_timer", "", ""},
-	{asNumber, "topology_change_ack", "", ""},
-	{asNumber, "config_pending", "", ""},
-	{asOnOff, "proxy_arp", "", ""},
-	{asOnOff, "proxy_arp_wifi", "", ""},
-	{asNumber, "multicast_router", "", "mcast_router"},
+var bridgeState = []detail{
+	{asNumber, &setting.BridgeRootPort, "", "", 0},
+	{asNumber, &setting.BridgeRootPathCost, "", "", 0},
+	{asNumber, &setting.BridgeTopologyChange, "", "", 0},
+	{asNumber, &setting.BridgeTopologyChangeDetected, "", "", 0},
+	{asTimer, &setting.BridgeHelloTimer, "", "", 0},
+	{asTimer, &setting.BridgeTCNTimer, "", "", 0},
+	{asTimer, &setting.BridgeTopologyChangeTimer, "", "", 0},
+	{asTimer, &setting.BridgeGCTimer, "", "", 0},
+	{asNumber, &setting.BridgeLearned, "", "", 607},
+	{asNumber, &setting.BridgeMaxLearned, "", "", 607},
+	{asNumber, &setting.BridgeDefaultPVID, "", "", 0},
+	{asNumber, &setting.BridgeVLANStats, "vlan_stats_enabled", "", 0},
+	{asNumber, &setting.BridgeVLANStatsPerPort, "", "", 0},
+	{asHex, &setting.BridgeGroupForwardMask, "group_fwd_mask", "", 0},
+	{asText, &setting.BridgeGroupAddress, "group_addr", "group_address", 0},
+	{asNumber, &setting.BridgeMulticastSnooping, "mcast_snooping", "", 0},
+	{asNumber, &setting.BridgeNoLinkLocalLearning, "no_linklocal_learn", "", 601},
+	{asNumber, &setting.BridgeMulticastVLANSnooping, "mcast_vlan_snooping", "", 516},
+	{asNumber, &setting.BridgeMST, "mst_enabled", "", 611},
+	{asNumber, &setting.BridgeOffloadFailureNotices, "mdb_offload_fail_notification", "", 617},
+	{asNumber, &setting.BridgeLocalEntriesInVLAN0, "fdb_local_vlan_0", "", 618},
+	{asNumber, &setting.BridgeMulticastRouter, "mcast_router", "", 0},
+	{asNumber, &setting.BridgeQueryOwnAddress, "mcast_query_use_ifaddr", "", 0},
+	{asNumber, &setting.BridgeQuerier, "mcast_querier", "", 0},
 }
 
-func (d *detailPrinter) bridgePort() {
-	d.show(bridgePortDetails...)
-	if !d.out.json {
-		d.show(detail{asOnOff, "fast_leave", "mcast_fast_leave", ""})
-	}
-	d.show(
-		detail{asOnOff, "multicast_flood", "mcast_flood", ""},
-		detail{asOnOff, "broadcast_flood", "bcast_flood", ""},
-		detail{asOnOff, "multicast_to_unicast", "mcast_to_unicast", ""},
-		detail{asOnOff, "neighbor_suppress", "neigh_suppress", ""},
-		detail{asHex, "group_forward_mask", "group_fwd_mask", ""},
-	)
-	if mask, ok := d.number("group_forward_mask"); ok {
-		d.forwardedGroups(mask)
-	}
-	d.show(
-		detail{asOnOff, "vlan_tunnel", "", ""},
-		detail{asOnOff, "isolated", "", ""},
-		detail{asOnOff, "locked", "", ""},
-		detail{asLink, "backup_port_index", "backup_port", ""},
-	)
+var bridgeMulticast = []detail{
+	{asNumber, &setting.BridgeHashElasticity, "mcast_hash_elasticity", "", 0},
+	{asNumber, &setting.BridgeHashMax, "mcast_hash_max", "", 0},
+	{asNumber, &setting.BridgeLastMemberCount, "mcast_last_member_cnt", "mcast_last_member_count", 0},
+	{asNumber, &setting.BridgeStartupQueryCount, "mcast_startup_query_cnt", "mcast_startup_query_count", 0},
+	{asNumber, &setting.BridgeLastMemberInterval, "mcast_last_member_intvl", "mcast_last_member_interval", 0},
+	{asNumber, &setting.BridgeMembershipInterval, "mcast_membership_intvl", "mcast_membership_interval", 0},
+	{asNumber, &setting.BridgeQuerierInterval, "mcast_querier_intvl", "mcast_querier_interval", 0},
+	{asNumber, &setting.BridgeQueryInterval, "mcast_query_intvl", "mcast_query_interval", 0},
+	{asNumber, &setting.BridgeQueryResponseInterval, "mcast_query_response_intvl", "mcast_query_response_interval", 0},
+	{asNumber, &setting.BridgeStartupQueryInterval, "mcast_startup_query_intvl", "mcast_startup_query_interval", 0},
+	{asNumber, &setting.BridgeMulticastStats, "mcast_stats_enabled", "", 0},
+	{asNumber, &setting.BridgeIGMPVersion, "mcast_igmp_version", "", 0},
+	{asNumber, &setting.BridgeMLDVersion, "mcast_mld_version", "", 0},
+	{asNumber, &setting.BridgeCallIPTables, "nf_call_iptables", "", 0},
+	{asNumber, &setting.BridgeCallIP6Tables, "nf_call_ip6tables", "", 0},
+	{asNumber, &setting.BridgeCallARPTables, "nf_call_arptables", "", 0},
 }
 
-func (d *detailPrinter) forwardedGroups(mask uint64) {
-	e := &d.out
-	e.begin("group_fwd_mask_str", "group_fwd_mask_str ")
-	if mask == 0 {
-		e.Str("0x0")
+func (d *detailPrinter) bridge() {
+	d.show(bridgeIdentity...)
+	root := detail{asBridgeID, &setting.BridgeRootID, "root_id", "designated_root", 0}
+	if d.profile.Has(profile.Span{Until: 605}) {
+		root.setting = &setting.BridgeID // whichever bridge is the root
 	}
-	for comma := ""; mask != 0; mask, comma = mask&(mask-1), "," {
-		e.Str(comma)
-		if word := [64]string{0: "stp", 2: "lacp", 14: "lldp"}[bits.TrailingZeros64(mask)]; word != "" {
-			e.Str(word)
-		} else {
-			e.Str("0x")
-			e.Hex(mask&-mask, 1)
+	d.show(root)
+	d.show(bridgeState...)
+	if d.from(613) && (d.has(&setting.BridgeIPv4Querier) || d.has(&setting.BridgeIPv6Querier)) {
+		for i := range queriers {
+			d.querier(&queriers[i])
 		}
 	}
-	e.end(" ")
+	d.show(bridgeMulticast...)
+}
+
+// querier is how the multicast querier of one family is shown.
+type querier struct {
+	key                  string
+	address, port, timer detail
+}
+
+var queriers = [...]querier{
+	{
+		"mcast_querier_state_ipv4",
+		detail{setting: &setting.BridgeIPv4Querier, key: "mcast_querier_ipv4_addr"},
+		detail{setting: &setting.BridgeIPv4QuerierPort, key: "mcast_querier_ipv4_port"},
+		detail{setting: &setting.BridgeIPv4QuerierTimer, key: "mcast_querier_ipv4_other_timer"},
+	},
+	{
+		"mcast_querier_state_ipv6",
+		detail{setting: &setting.BridgeIPv6Querier, key: "mcast_querier_ipv6_addr"},
+		detail{setting: &setting.BridgeIPv6QuerierPort, key: "mcast_querier_ipv6_port"},
+		detail{setting: &setting.BridgeIPv6QuerierTimer, key: "mcast_querier_ipv6_other_timer"},
+	},
+}
+
+func (d *detailPrinter) querier(q *querier) {
+	e := &d.out
+	e.openObject(q.key)
+	if addr, err := netip.ParseAddr(d.text(q.address.setting)); err == nil {
+		e.text(q.address.key)
+		e.addr(q.address.key, " ", addr.WithZone(""), " ")
+	}
+	d.show(q.port)
+	// ip takes the timer's hundredths of a second for nanoseconds.
+	if timer, ok := d.number(q.timer.setting); ok {
+		e.text(q.timer.key)
+		e.begin(q.timer.key, " ")
+		units, value := []string{"ns", "us", "ms", "s"}, float64(timer)
+		for value >= 1000 && len(units) > 1 {
+			units, value = units[1:], value/1000
+		}
+		e.Buf = append(strconv.AppendFloat(e.Buf, value, 'g', 3, 64), units[0]...)
+		e.end(" ")
+	}
+	e.closeObject()
 }
