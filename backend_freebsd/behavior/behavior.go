@@ -10,9 +10,10 @@ const neverAnnounced = core.ForwardingObjects | core.StackObjects
 
 // Kernel is the behaviour of a kernel that is read without netlink.
 var Kernel = backend.Behavior{
+	Writes:        writes,
 	RelativesNeed: core.WithDetails, DescriptionNeeds: core.WithBriefDetails | core.WithAliases,
 	FiltersByLink: core.LinkObjects | core.AddressObjects,
-	OftenSilent: core.NeighborObjects | neverAnnounced,
+	OftenSilent:   core.NeighborObjects | neverAnnounced,
 }
 
 // WithNetlink is the behaviour of a kernel that also announces its neighbours,

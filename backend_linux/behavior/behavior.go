@@ -11,6 +11,7 @@ import (
 
 // Kernel is the behaviour of every supported release.
 var Kernel = backend.Behavior{
+	Writes:        writes,
 	PolicyRouting: true,
 
 	FiltersByLink: core.AllObjects &^ (core.RuleObjects | core.StackObjects),

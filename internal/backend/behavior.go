@@ -14,6 +14,8 @@ type Behavior struct {
 	RelativesNeed, DescriptionNeeds core.LinkParts
 	// PolicyRouting is set if rules choose among the routing tables.
 	PolicyRouting bool
+	// Writes returns what a plan must know. It is nil if the system cannot be changed.
+	Writes func() *Writes
 
 	// Lacks is those of addresses, neighbours and routes that the system never
 	// lists. It lacks a further kind if that listing gives errors.ErrUnsupported.
