@@ -8,7 +8,6 @@ import (
 	"context"
 	"encoding/hex"
 	"io"
-	"iter"
 	"os"
 	"strconv"
 	"sync"
@@ -16,6 +15,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/inplace"
 )
 
 // ifInet6 lists IPv6 addresses in the order of a hash table with a secret seed,
@@ -80,16 +80,14 @@ func parseListOrder(file io.Reader) listOrder {
 }
 
 // withListOrder calls read at the first IPv6 address.
-func withListOrder(rows iter.Seq2[core.Address, error], read func() listOrder) iter.Seq2[core.Address, error] {
-	return func(yield func(core.Address, error) bool) {
+func withListOrder(rows inplace.Stream[core.Address], read func() listOrder) inplace.Stream[core.Address] {
+	return func(visit func(*core.Address) bool) error {
 		order := sync.OnceValue(read)
-		for a, err := range rows {
+		return rows(func(a *core.Address) bool {
 			if addr := a.Prefix.Addr(); addr.Is6() {
 				a.ListOrder = order()[addressOnLink{addr.As16(), a.LinkIndex}]
 			}
-			if !yield(a, err) {
-				return
-			}
-		}
+			return visit(a)
+		})
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/inplace"
 )
 
 func TestListOrderIsReadOnceAndOnlyForIPv6(t *testing.T) {
@@ -23,7 +24,7 @@ func TestListOrderIsReadOnceAndOnlyForIPv6(t *testing.T) {
 		}
 		var got []uint32
 		reads := 0
-		for a := range withListOrder(rows, func() listOrder { reads++; return parseListOrder(strings.NewReader(file)) }) {
+		for a := range withListOrder(inplace.Of(rows), func() listOrder { reads++; return parseListOrder(strings.NewReader(file)) }).Seq() {
 			got = append(got, a.ListOrder)
 		}
 		if !slices.Equal(got, want) || reads != min(1, count/2) {

@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"encoding/binary"
-	"errors"
 	"iter"
 	"math"
 	"time"
@@ -15,55 +14,45 @@ import (
 
 	"github.com/ifkit/ifkit/backend_linux/internal/wire"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/inplace"
 )
 
 // Addresses implements backend.Backend.
 func (b *Backend) Addresses(ctx context.Context, filter core.AddressFilter) iter.Seq2[core.Address, error] {
+	return b.ScanAddresses(ctx, filter).Seq()
+}
+
+// ScanAddresses implements listing.Scanner.
+func (b *Backend) ScanAddresses(ctx context.Context, filter core.AddressFilter) inplace.Stream[core.Address] {
 	family := cmp.Or(filter.Family, core.FamilyOf(filter.Within.Addr()))
-	families := []core.Family{family}
+	var rows inplace.Stream[core.Address]
 	if family == core.AnyFamily && filter.LinkIndex == 0 {
 		// A dump of every family takes the lock that the link dump beside it holds.
 		// Since Linux 6.9 a dump of one takes none.
-		families = []core.Family{core.IPv4, core.IPv6}
+		rows = inTurn(b.addressesOf(ctx, core.IPv4, 0), b.addressesOf(ctx, core.IPv6, 0))
+	} else {
+		rows = b.addressesOf(ctx, family, filter.LinkIndex)
 	}
-	rows := b.addressesOf(ctx, families, filter.LinkIndex)
 	if filter.With&core.WithListOrder != 0 && b.listOrder != nil {
 		return withListOrder(rows, func() listOrder { return b.listOrder(ctx, filter.LinkIndex) })
 	}
 	return rows
 }
 
-// addressesOf dumps one family after another. An interruption is told of at the end.
-func (b *Backend) addressesOf(ctx context.Context, families []core.Family, link int) iter.Seq2[core.Address, error] {
+func (b *Backend) addressesOf(ctx context.Context, family core.Family, link int) inplace.Stream[core.Address] {
 	if !isIndex(link) {
 		link = 0
 	}
-	return func(yield func(core.Address, error) bool) {
-		var interrupted error
-		for _, family := range families {
-			more := true
-			r := &request{unix.RTM_GETADDR, unix.NLM_F_DUMP, addressHeader(family, 0, &core.Address{LinkIndex: link})}
-			err := dump(ctx, b, r, wire.Decoder{}, (*wire.Decoder).Address, func(a *core.Address) bool {
-				// A kernel that lacks the family answers with all the others.
-				if family == core.AnyFamily || family == core.FamilyOf(a.Prefix.Addr()) {
-					more = yield(*a, nil)
-				}
-				return more
-			})
-			switch {
-			case !more:
-				return
-			case err == core.ErrInterrupted:
-				interrupted = err
-			case err != nil && !errors.Is(err, unix.ENODEV):
-				yield(core.Address{}, describe("list addresses", "", err))
-				return
-			}
+	wanted := kernelFamily(family)
+	decode := func(d *wire.Decoder, body []byte, a *core.Address) (bool, error) {
+		// A kernel that lacks the family answers with all the others.
+		if wanted != unix.AF_UNSPEC && len(body) > 0 && body[0] != wanted {
+			return false, nil
 		}
-		if interrupted != nil {
-			yield(core.Address{}, interrupted)
-		}
+		return d.Address(body, a)
 	}
+	r := &request{unix.RTM_GETADDR, unix.NLM_F_DUMP, addressHeader(family, 0, &core.Address{LinkIndex: link})}
+	return scan(ctx, b, "list addresses", r, decode)
 }
 
 // addressHeader is a struct ifaddrmsg, with room for the usual attributes.

@@ -13,39 +13,46 @@ import (
 	"github.com/ifkit/ifkit/backend_linux/internal/wire"
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/blocks"
+	"github.com/ifkit/ifkit/internal/inplace"
 	"github.com/ifkit/ifkit/internal/netlink"
 )
 
 // list is a dump as a stream. A filter that names a link that does not exist
 // gives no rows.
 func list[T any](ctx context.Context, b *Backend, op string, r *request, decode decodeFunc[T]) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		err := dump(ctx, b, r, wire.Decoder{}, decode, func(decoded *T) bool { return yield(*decoded, nil) })
-		if err != nil && !errors.Is(err, unix.ENODEV) {
-			yield(*new(T), describe(op, "", err))
+	return scan(ctx, b, op, r, decode).Seq()
+}
+
+// scan is list for the lean path.
+func scan[T any](ctx context.Context, b *Backend, op string, r *request, decode decodeFunc[T]) inplace.Stream[T] {
+	return func(visit func(*T) bool) error {
+		err := dump(ctx, b, r, wire.Decoder{}, decode, visit)
+		if errors.Is(err, unix.ENODEV) {
+			return nil
 		}
+		return describe(op, "", err)
 	}
 }
 
 // inTurn is one stream after another. An interruption is told of at the end.
-func inTurn[T any](first, second iter.Seq2[T, error]) iter.Seq2[T, error] {
-	return func(yield func(T, error) bool) {
-		interrupted, more := false, true
-		pass := func(row T, err error) bool {
-			if err != nil && errors.Is(err, core.ErrInterrupted) {
-				interrupted = true
-			} else {
-				more = yield(row, err) && err == nil
-			}
+func inTurn[T any](first, second inplace.Stream[T]) inplace.Stream[T] {
+	return func(visit func(*T) bool) error {
+		more := true
+		firstErr := first(func(row *T) bool {
+			more = visit(row)
 			return more
+		})
+		if !more || firstErr != nil && firstErr != core.ErrInterrupted {
+			return firstErr
 		}
-		first(pass)
-		if more {
-			second(pass)
+		err := second(func(row *T) bool {
+			more = visit(row)
+			return more
+		})
+		if err == nil && more {
+			return firstErr
 		}
-		if more && interrupted {
-			yield(*new(T), core.ErrInterrupted)
-		}
+		return err
 	}
 }
 
@@ -103,7 +110,7 @@ func (b *Backend) dumpBodies(ctx context.Context, r *request, each bodyFunc) err
 	if err == errComplete {
 		err = nil
 	}
-	if err == nil && d.interrupted {
+	if err == nil && d.flags&netlink.FlagInterrupted != 0 {
 		return core.ErrInterrupted
 	}
 	return err
@@ -114,9 +121,10 @@ type dumpReader struct {
 	request *request
 	each    bodyFunc
 	// turn, if set, is called before each page.
-	turn        func()
-	messages    int
-	interrupted bool
+	turn     func()
+	messages int
+	// flags has those of every message so far.
+	flags uint16
 }
 
 func (d *dumpReader) read(ctx context.Context, b *Backend, firstPage int) error {
@@ -131,28 +139,31 @@ func (d *dumpReader) read(ctx context.Context, b *Backend, firstPage int) error 
 	return c.eachPage(ctx, d.request, d.readPage)
 }
 
+// readPage relies on nextPage, which has checked the lengths.
 func (d *dumpReader) readPage(page []byte) error {
 	if d.turn != nil {
 		d.turn()
 	}
-	order, rowType := netlink.NativeOrder(), replyType(d.request.kind)
+	rowType := replyType(d.request.kind)
 	for len(page) > 0 {
-		m, rest, err := order.Cut(page)
-		switch {
-		case err != nil, m.Type == netlink.TypeNoop:
-		case m.Type == rowType:
+		header := (*messageHeader)(page)
+		body := page[netlink.HeaderLen:header.length()]
+		page = page[min((header.length()+3)&^3, uint(len(page))):]
+		d.flags |= header.flags()
+		var err error
+		switch header.kind() {
+		case rowType:
 			d.messages++
-			err = d.each(m.Body)
-		case m.Type == netlink.TypeDone, m.Type == netlink.TypeError:
-			err = statusOf(m, d.request.kind)
+			err = d.each(body)
+		case netlink.TypeDone, netlink.TypeError:
+			err = statusOf(netlink.Message{Type: header.kind(), Flags: header.flags(), Body: body}, d.request.kind)
+		case netlink.TypeNoop:
 		default:
 			err = errOtherReply
 		}
 		if err != nil {
 			return err
 		}
-		d.interrupted = d.interrupted || m.Flags&netlink.FlagInterrupted != 0
-		page = rest
 	}
 	return nil
 }

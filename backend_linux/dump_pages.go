@@ -4,6 +4,7 @@ package linux
 
 import (
 	"context"
+	"encoding/binary"
 
 	"golang.org/x/sys/unix"
 
@@ -68,25 +69,40 @@ func (c *conn) fill(ctx context.Context, b *batch, most int) {
 // nextPage returns messages that are whole, and answer the last request.
 func (c *conn) nextPage(ctx context.Context, buf []byte) ([]byte, error) {
 	page, err := c.next(ctx, buf)
-	if err == nil && len(page) == 0 {
+	if err != nil {
+		return nil, err
+	}
+	if len(page) == 0 {
 		return nil, c.explainEmptyPage(ctx, buf)
 	}
-	order := netlink.NativeOrder()
-	for rest := page; len(rest) > 0; {
-		m, after, err := order.Cut(rest)
+	for rest := page; len(rest) >= netlink.HeaderLen; {
+		header := (*messageHeader)(rest)
+		length := header.length()
 		switch {
-		case err != nil:
-			return nil, err
-		case m.Seq != c.seq:
+		case length < netlink.HeaderLen || length > uint(len(rest)):
+			return nil, netlink.Malformed("length does not fit the datagram")
+		case header.seq() != c.seq:
 			return nil, errOtherReply
-		case m.Type == netlink.TypeDone || m.Type == netlink.TypeError:
+		case header.kind() == netlink.TypeDone || header.kind() == netlink.TypeError:
 			c.pending = false
-			return page[:len(page)-len(after)], nil
+			return page[:len(page)-len(rest)+int(length)], nil
 		}
-		rest = after
+		rest = rest[min((length+3)&^3, uint(len(rest))):]
+		if len(rest) == 0 {
+			return page, nil
+		}
 	}
-	return page, err
+	return nil, netlink.Malformed("short header")
 }
+
+// messageHeader is a struct nlmsghdr of the running kernel. A dump reads each
+// twice, so this is leaner than netlink.Message.
+type messageHeader [netlink.HeaderLen]byte
+
+func (h *messageHeader) length() uint  { return uint(binary.NativeEndian.Uint32(h[:])) }
+func (h *messageHeader) kind() uint16  { return binary.NativeEndian.Uint16(h[4:]) }
+func (h *messageHeader) flags() uint16 { return binary.NativeEndian.Uint16(h[6:]) }
+func (h *messageHeader) seq() uint32   { return binary.NativeEndian.Uint32(h[8:]) }
 
 // explainEmptyPage looks at one more page. A route that fits none makes them all empty.
 func (c *conn) explainEmptyPage(ctx context.Context, buf []byte) error {

@@ -15,6 +15,7 @@ import (
 
 	"github.com/ifkit/ifkit/backend_linux/internal/wire"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/inplace"
 	"github.com/ifkit/ifkit/internal/netlink"
 )
 
@@ -56,8 +57,8 @@ func linkHeader(index int) netlink.Builder {
 }
 
 func asksForFunctions(r *request) bool {
-	attrs, wanted := netlink.NativeOrder().Attrs(r.body[min(unix.SizeofIfInfomsg, len(r.body)):]), netlink.Set(1<<unix.IFLA_EXT_MASK)
-	return attrs.NextOf(&wanted) && attrs.Uint32()&maskVirtualFunctions != 0
+	attrs := netlink.NativeOrder().Attrs(r.body[min(unix.SizeofIfInfomsg, len(r.body)):])
+	return attrs.Find(unix.IFLA_EXT_MASK) && attrs.Uint32()&maskVirtualFunctions != 0
 }
 
 // linkDecoder returns a decoder for the links of this kernel.
@@ -101,7 +102,12 @@ func getLink[T core.Link | core.LinkRef](ctx context.Context, b *Backend, index 
 
 // Links implements backend.Backend.
 func (b *Backend) Links(ctx context.Context, filter core.LinkFilter) iter.Seq2[core.Link, error] {
-	return func(yield func(core.Link, error) bool) {
+	return b.ScanLinks(ctx, filter).Seq()
+}
+
+// ScanLinks implements listing.Scanner.
+func (b *Backend) ScanLinks(ctx context.Context, filter core.LinkFilter) inplace.Stream[core.Link] {
+	return func(visit func(*core.Link) bool) error {
 		decoder, mask := b.linkDecoder(filter.With), linkMask(filter.With)
 		namespaces := namespaceNames{backend: b}
 		defer namespaces.close()
@@ -113,16 +119,16 @@ func (b *Backend) Links(ctx context.Context, filter core.LinkFilter) iter.Seq2[c
 			if l.XDPPrograms != nil && filter.With&core.WithXDPInfo != 0 && b.isLive() {
 				programs.describe(l.XDPPrograms)
 			}
-			return yield(*l, nil)
+			return visit(l)
 		}
 		if filter.Index != 0 || filter.Name != "" {
 			link, err := getLink(ctx, b, filter.Index, filter.Name, mask, decoder, (*wire.Decoder).Link)
 			if err == nil {
 				emit(&link)
-			} else if !errors.Is(err, unix.ENODEV) {
-				yield(core.Link{}, err)
+			} else if errors.Is(err, unix.ENODEV) {
+				return nil
 			}
-			return
+			return err
 		}
 		r := linkRequest(unix.NLM_F_DUMP, 0, mask)
 		if isIndex(filter.Master.Value) {
@@ -134,9 +140,7 @@ func (b *Backend) Links(ctx context.Context, filter core.LinkFilter) iter.Seq2[c
 			r.body.String(unix.IFLA_INFO_KIND, filter.Kind)
 			r.body.End(info)
 		}
-		if err := dump(ctx, b, r, decoder, (*wire.Decoder).Link, emit); err != nil {
-			yield(core.Link{}, describe("list links", "", err))
-		}
+		return describe("list links", "", dump(ctx, b, r, decoder, (*wire.Decoder).Link, emit))
 	}
 }
 

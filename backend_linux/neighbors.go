@@ -13,6 +13,7 @@ import (
 
 	"github.com/ifkit/ifkit/backend_linux/internal/wire"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/inplace"
 )
 
 const neighborMoreFlags = 15 // NDA_FLAGS_EXT
@@ -26,11 +27,16 @@ func neighborRequest(kind, flags uint16, family core.Family, n *core.Neighbor) *
 	return r
 }
 
-// Neighbors implements backend.Backend. Proxy entries have a table of their
-// own, and come last.
+// Neighbors implements backend.Backend.
 func (b *Backend) Neighbors(ctx context.Context, filter core.NeighborFilter) iter.Seq2[core.Neighbor, error] {
-	table := func(flags core.NeighborFlags) iter.Seq2[core.Neighbor, error] {
-		return func(yield func(core.Neighbor, error) bool) { b.neighborTable(ctx, &filter, flags)(yield) }
+	return b.ScanNeighbors(ctx, filter).Seq()
+}
+
+// ScanNeighbors implements listing.Scanner. Proxy entries have a table of their
+// own, and come last.
+func (b *Backend) ScanNeighbors(ctx context.Context, filter core.NeighborFilter) inplace.Stream[core.Neighbor] {
+	table := func(flags core.NeighborFlags) inplace.Stream[core.Neighbor] {
+		return func(visit func(*core.Neighbor) bool) error { return b.neighborTable(ctx, &filter, flags, visit) }
 	}
 	switch proxy, chosen := filter.Proxy.Get(); {
 	case !chosen:
@@ -41,26 +47,27 @@ func (b *Backend) Neighbors(ctx context.Context, filter core.NeighborFilter) ite
 	return table(0)
 }
 
-func (b *Backend) neighborTable(ctx context.Context, filter *core.NeighborFilter, table core.NeighborFlags) iter.Seq2[core.Neighbor, error] {
+func (b *Backend) neighborTable(ctx context.Context, filter *core.NeighborFilter, table core.NeighborFlags, visit func(*core.Neighbor) bool) error {
 	const op = "list neighbours"
 	family := cmp.Or(core.FamilyOf(filter.Within.Addr()), filter.Family)
 	if isIndex(filter.LinkIndex) && filter.Within.IsSingleIP() {
 		key := core.Neighbor{Addr: filter.Within.Addr(), LinkIndex: filter.LinkIndex, Flags: table}
 		neighbor, err := get(ctx, b, neighborRequest(unix.RTM_GETNEIGH, 0, family, &key), wire.Decoder{}, (*wire.Decoder).Neighbor)
-		// A kernel before 5.0 has only the dump.
-		if !errors.Is(err, unix.EOPNOTSUPP) {
-			return func(yield func(core.Neighbor, error) bool) {
-				if !errors.Is(err, unix.ENOENT) && !errors.Is(err, unix.ENODEV) {
-					yield(neighbor, describe(op, "", err))
-				}
-			}
+		switch {
+		case err == nil:
+			visit(&neighbor)
+			return nil
+		case errors.Is(err, unix.ENOENT), errors.Is(err, unix.ENODEV):
+			return nil
+		case !errors.Is(err, unix.EOPNOTSUPP): // a kernel before 5.0 has only the dump
+			return describe(op, "", err)
 		}
 	}
 	r := neighborRequest(unix.RTM_GETNEIGH, unix.NLM_F_DUMP, family, &core.Neighbor{Flags: table})
 	if isIndex(filter.LinkIndex) {
 		r.addUint32(unix.NDA_IFINDEX, uint32(filter.LinkIndex))
 	}
-	return list(ctx, b, op, r, (*wire.Decoder).Neighbor)
+	return scan(ctx, b, op, r, (*wire.Decoder).Neighbor)(visit)
 }
 
 // NeighborTables implements backend.Backend.

@@ -34,6 +34,14 @@ func (j *JoinedLink) Addresses() iter.Seq[Address] {
 	}
 }
 
+func (j *JoinedLink) eachAddress(into *Address, visit func(*Address)) {
+	for left, at := j.chain.length, j.chain.first; left > 0; left-- {
+		*into = Address{}
+		at = j.unpack(at, into)
+		visit(into)
+	}
+}
+
 // Interface returns the link with a new slice of its addresses.
 func (j *JoinedLink) Interface() Interface { return j.unpackInto(make([]Address, j.chain.length)) }
 

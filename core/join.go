@@ -7,6 +7,8 @@ import (
 	"iter"
 	"runtime"
 	"sync/atomic"
+
+	"github.com/ifkit/ifkit/internal/inplace"
 )
 
 // Join gives each link its addresses, in linear time and in the order of both
@@ -19,43 +21,48 @@ import (
 // It is exported for ifkit's own packages. Use Host.JoinedLinks.
 func Join(ctx context.Context, links iter.Seq2[Link, error], addresses func(context.Context) iter.Seq2[Address, error]) iter.Seq2[JoinedLink, error] {
 	return func(yield func(JoinedLink, error) bool) {
+		joinInPlace(inplace.Of(links), inplace.Of(addresses(ctx))).Seq()(yield)
+	}
+}
+
+var joiner = inplace.Joiner[Link, Address, JoinedLink]{Join: joinInPlace, Addresses: (*JoinedLink).eachAddress}
+
+func init() { inplace.CoreJoiner = &joiner }
+
+func joinInPlace(links inplace.Stream[Link], addresses inplace.Stream[Address]) inplace.Stream[JoinedLink] {
+	return func(visit func(*JoinedLink) bool) error {
 		var index addressIndex
 		var ahead *linksAhead
 		defer func() { ahead.stop() }()
-		var addressesErr, linksErr error
-		for address, err := range addresses(ctx) {
-			if err != nil {
-				addressesErr = err
-				break
-			}
-			index.add(&address)
+		addressesErr := addresses(func(a *Address) bool {
+			index.add(a)
 			if index.packed.Len() == fewAddresses && runtime.GOMAXPROCS(0) > 1 {
 				ahead = readAhead(links)
 			}
-		}
+			return true
+		})
 		if addressesErr != nil && !errors.Is(addressesErr, ErrInterrupted) {
-			yield(JoinedLink{}, addressesErr)
-			return
+			return addressesErr
 		}
+		var linksErr error
+		more := true
 		if ahead != nil {
-			if !ahead.each(func(row *JoinedLink) bool { return yield(*index.attach(row), nil) }) {
-				return
+			more = ahead.each(func(row *JoinedLink) bool { return visit(index.attach(row)) })
+			if more {
+				linksErr = ahead.err
 			}
-			linksErr = ahead.err
 		} else {
 			var row JoinedLink
-			for row.Link, linksErr = range links {
-				if linksErr != nil {
-					break
-				}
-				if !yield(*index.attach(&row), nil) {
-					return
-				}
-			}
+			linksErr = links(func(link *Link) bool {
+				row.Link = *link
+				more = visit(index.attach(&row))
+				return more
+			})
 		}
-		if err := cmp.Or(linksErr, addressesErr); err != nil {
-			yield(JoinedLink{}, err)
+		if !more {
+			return nil
 		}
+		return cmp.Or(linksErr, addressesErr)
 	}
 }
 
@@ -80,36 +87,33 @@ const (
 	fewestBlocks, mostBlocks = 3, 256
 )
 
-func readAhead(links iter.Seq2[Link, error]) *linksAhead {
+func readAhead(links inplace.Stream[Link]) *linksAhead {
 	a := &linksAhead{full: make(chan []JoinedLink, mostBlocks), empty: make(chan []JoinedLink, mostBlocks), stopped: make(chan struct{})}
 	go a.produce(links)
 	return a
 }
 
-func (a *linksAhead) produce(links iter.Seq2[Link, error]) {
+func (a *linksAhead) produce(links inplace.Stream[Link]) {
 	defer close(a.full)
 	block, made := make([]JoinedLink, 0, linksPerBlock), 1
-	for link, err := range links {
-		if err != nil {
-			a.err = err
-			break
-		}
+	a.err = links(func(link *Link) bool {
 		block = block[:len(block)+1]
-		block[len(block)-1].Link = link
+		block[len(block)-1].Link = *link
 		if len(block) < linksPerBlock {
-			continue
+			return true
 		}
 		a.full <- block
 		if made < fewestBlocks || made < mostBlocks && !a.consuming.Load() {
 			block, made = make([]JoinedLink, 0, linksPerBlock), made+1
-			continue
+			return true
 		}
 		select {
 		case block = <-a.empty:
 		case <-a.stopped:
-			return
+			block = nil
 		}
-	}
+		return block != nil
+	})
 	a.full <- block
 }
 

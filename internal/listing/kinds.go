@@ -8,6 +8,7 @@ import (
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
+	"github.com/ifkit/ifkit/internal/inplace"
 	"github.com/ifkit/ifkit/internal/kind"
 )
 
@@ -46,7 +47,7 @@ func offered[Source any, T core.Row](ctx context.Context, b backend.Backend, k k
 			yield(*new(T), &core.Error{Op: "list " + k.Plural, Reason: "this system has none", Err: errors.ErrUnsupported})
 		}
 	}
-	return refine(b, list(source), func(names *namer, row *T) (kept bool, err error) {
+	return refine(b, inplace.Of(list(source)), func(names *namer, row *T) (kept bool, err error) {
 		if !match(row) {
 			return false, nil
 		}

@@ -1,61 +1,68 @@
 package listing
 
 import (
-	"cmp"
 	"context"
 	"iter"
-	"sync/atomic"
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
 	"github.com/ifkit/ifkit/internal/blocks"
-	"github.com/ifkit/ifkit/internal/hint"
+	"github.com/ifkit/ifkit/internal/inplace"
 )
 
-// Links lists links. A link whose parent or master comes later in the dump is
-// held back until then, which costs no request and names it as of one moment.
+// Links lists links.
 func Links(ctx context.Context, b backend.Backend, filter core.LinkFilter) iter.Seq2[core.Link, error] {
-	return func(yield func(core.Link, error) bool) {
-		names := newNamer(b)
-		var held blocks.Queue[core.Link]
-		pass := func(link *core.Link) bool {
-			if err := names.nameRelatives(ctx, link); err != nil {
-				yield(core.Link{}, err)
-				return false
-			}
-			return yield(*link, nil)
-		}
-		release := func(all bool) bool {
-			for held.Len() > 0 && (all || names.knowsRelatives(held.At(0))) {
-				if !pass(held.At(0)) {
-					return false
-				}
-				held.DropFirst()
-			}
-			return true
-		}
-		var link core.Link // outside the loop, as it escapes through pass
-		var err error
-		for link, err = range b.Links(ctx, filter) {
-			if err != nil {
-				if release(true) {
-					yield(core.Link{}, err)
-				}
-				return
-			}
-			names.learn(&link)
-			if held.Len() > 0 && !release(false) {
-				return
-			}
+	return ScanLinks(ctx, b, filter).Seq()
+}
+
+// ScanLinks is Links in place. A link whose parent or master comes later in the
+// dump is held back until then, which costs no request and names it as of one moment.
+func ScanLinks(ctx context.Context, b backend.Backend, filter core.LinkFilter) inplace.Stream[core.Link] {
+	everyLink := filter == core.LinkFilter{With: filter.With}
+	return func(visit func(*core.Link) bool) error {
+		q := linkQueue{namer: newNamer(b), visit: visit}
+		err := scannerOf(b).ScanLinks(ctx, filter)(func(link *core.Link) bool {
+			q.learn(link)
+			q.release(ctx, false)
 			switch {
-			case !filter.Match(&link):
-			case held.Len() > 0 || !names.knowsRelatives(&link):
-				held.Add(&link)
-			case !pass(&link):
+			case q.stopped || !everyLink && !filter.Match(link):
+			case q.held.Len() == 0 && q.nameKnownRelatives(link):
+				q.stopped = !visit(link)
+			default:
+				q.held.Add(link)
+			}
+			return !q.stopped
+		})
+		q.release(ctx, true)
+		if q.stopped {
+			return q.err
+		}
+		return err
+	}
+}
+
+// linkQueue holds the links that wait for a relative's name, and those after them.
+type linkQueue struct {
+	*namer
+	held    blocks.Queue[core.Link]
+	visit   func(*core.Link) bool
+	stopped bool
+	err     error
+}
+
+// release passes on the links whose turn has come. At the end it asks for the
+// names that the dump has not brought.
+func (q *linkQueue) release(ctx context.Context, atEnd bool) {
+	for !q.stopped && q.held.Len() > 0 {
+		link := q.held.At(0)
+		if !q.nameKnownRelatives(link) {
+			if !atEnd {
 				return
 			}
+			q.err = q.nameRelatives(ctx, link)
 		}
-		release(true)
+		q.stopped = q.err != nil || !q.visit(link)
+		q.held.DropFirst()
 	}
 }
 
@@ -73,12 +80,26 @@ func localParent(l *core.Link) int {
 	return l.Parent.Value
 }
 
-func (n *namer) knowsRelatives(l *core.Link) bool {
-	return n.knows(localParent(l)) && n.knows(l.Master)
+// nameKnownRelatives reports whether it could name them without a request.
+func (n *namer) nameKnownRelatives(l *core.Link) bool {
+	if parent := localParent(l); parent != 0 {
+		if !n.recall(parent) {
+			return false
+		}
+		l.ParentName, l.ParentDown = n.last.Name, n.last.Name != "" && !n.last.Up
+	}
+	if l.Master != 0 && l.MasterName == "" {
+		if !n.recall(l.Master) {
+			return false
+		}
+		l.MasterName = n.last.Name
+	}
+	return true
 }
 
-func (n *namer) knows(index int) bool {
-	if index == 0 || index == n.last.Index {
+// recall makes the link the last one, if it is known.
+func (n *namer) recall(index int) bool {
+	if index == n.last.Index {
 		return true
 	}
 	ref, ok := n.names.Cached(index)
@@ -97,49 +118,4 @@ func (n *namer) nameRelatives(ctx context.Context, l *core.Link) error {
 		l.ParentName, l.ParentDown = ref.Name, ref.Name != "" && !ref.Up
 	}
 	return n.name(ctx, l.Master, &l.MasterName)
-}
-
-// JoinedLinks lists links with their addresses.
-func JoinedLinks(ctx context.Context, b backend.Backend, links core.LinkFilter, addresses core.AddressFilter) iter.Seq2[core.JoinedLink, error] {
-	return func(yield func(core.JoinedLink, error) bool) {
-		// While the addresses are read, links can only be read on the second core.
-		var addressesDone atomic.Bool
-		addresses := addresses
-		linkRows := func(yield func(core.Link, error) bool) {
-			if addressesDone.Load() {
-				Links(ctx, b, links)(yield)
-			} else {
-				Links(hint.WithoutReadAhead(ctx), b, links)(yield)
-			}
-		}
-		if links.Index != 0 {
-			addresses.LinkIndex = cmp.Or(addresses.LinkIndex, links.Index)
-		} else if links.Name != "" {
-			// The kernel filters addresses by index, so the link comes first.
-			link, found, err := first(linkRows)
-			if err != nil {
-				yield(core.JoinedLink{}, err)
-			}
-			if !found {
-				return
-			}
-			addresses.LinkIndex = cmp.Or(addresses.LinkIndex, link.Index)
-			linkRows = func(yield func(core.Link, error) bool) { yield(link, nil) }
-		}
-		core.Join(ctx, linkRows, func(ctx context.Context) iter.Seq2[core.Address, error] {
-			return func(yield func(core.Address, error) bool) {
-				defer addressesDone.Store(true)
-				b.Addresses(hint.WithoutReadAhead(ctx), addresses)(func(a core.Address, err error) bool {
-					return err == nil && !addresses.Match(&a) || yield(a, err)
-				})
-			}
-		})(yield)
-	}
-}
-
-func first(links iter.Seq2[core.Link, error]) (core.Link, bool, error) {
-	for link, err := range links {
-		return link, err == nil, err
-	}
-	return core.Link{}, false, nil
 }

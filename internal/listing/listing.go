@@ -4,6 +4,7 @@
 package listing
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io/fs"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
+	"github.com/ifkit/ifkit/internal/inplace"
 )
 
 // namer names links for one listing, so that it is never stale.
@@ -62,30 +64,24 @@ func (n *namer) nameRoute(ctx context.Context, r *core.Route) error {
 }
 
 // refine yields the rows that keep accepts, as keep left them.
-func refine[T core.Row](b backend.Backend, rows iter.Seq2[T, error], keep func(*namer, *T) (bool, error)) iter.Seq2[T, error] {
+func refine[T core.Row](b backend.Backend, rows inplace.Stream[T], keep func(*namer, *T) (bool, error)) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		names := newNamer(b)
-		var row T // outside the loop, as it escapes through keep
-		var err error
-		for row, err = range rows {
-			kept := false
-			if err == nil {
-				kept, err = keep(names, &row)
-			}
-			if err != nil {
-				yield(*new(T), err)
-				return
-			}
-			if kept && !yield(row, nil) {
-				return
-			}
+		var keepErr error
+		err := rows(func(row *T) bool {
+			var kept bool
+			kept, keepErr = keep(names, row)
+			return keepErr == nil && (!kept || yield(*row, nil))
+		})
+		if err := cmp.Or(keepErr, err); err != nil {
+			yield(*new(T), err)
 		}
 	}
 }
 
 // Addresses lists addresses.
 func Addresses(ctx context.Context, b backend.Backend, filter core.AddressFilter) iter.Seq2[core.Address, error] {
-	return refine(b, b.Addresses(ctx, filter), func(names *namer, a *core.Address) (bool, error) {
+	return refine(b, scannerOf(b).ScanAddresses(ctx, filter), func(names *namer, a *core.Address) (bool, error) {
 		if !filter.Match(a) {
 			return false, nil
 		}
@@ -95,7 +91,7 @@ func Addresses(ctx context.Context, b backend.Backend, filter core.AddressFilter
 
 // Neighbors lists neighbours.
 func Neighbors(ctx context.Context, b backend.Backend, filter core.NeighborFilter) iter.Seq2[core.Neighbor, error] {
-	return refine(b, b.Neighbors(ctx, filter), func(names *namer, n *core.Neighbor) (bool, error) {
+	return refine(b, scannerOf(b).ScanNeighbors(ctx, filter), func(names *namer, n *core.Neighbor) (bool, error) {
 		if !filter.Match(n) {
 			return false, nil
 		}
@@ -112,7 +108,7 @@ func Neighbors(ctx context.Context, b backend.Backend, filter core.NeighborFilte
 
 // Routes lists routes.
 func Routes(ctx context.Context, b backend.Backend, filter core.RouteFilter) iter.Seq2[core.Route, error] {
-	return refine(b, b.Routes(ctx, filter), func(names *namer, r *core.Route) (bool, error) {
+	return refine(b, inplace.Of(b.Routes(ctx, filter)), func(names *namer, r *core.Route) (bool, error) {
 		if !filter.Match(r) {
 			return false, nil
 		}

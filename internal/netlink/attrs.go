@@ -2,7 +2,6 @@ package netlink
 
 import (
 	"bytes"
-	"math/bits"
 	"net/netip"
 )
 
@@ -42,32 +41,14 @@ func (a *Attrs) Next() bool {
 	return true
 }
 
-// Set is a set of the types below 64, each as the bit 1<<type.
-type Set uint64
-
-// NextOf is Next that passes over the types that are not wanted, at a fraction
-// of the cost. It takes the type that it finds out of the set, so that of two
-// attributes of one type the first counts, as it does in ip.
-func (a *Attrs) NextOf(wanted *Set) bool {
-	rest, order, set, at := a.rest, a.order, *wanted, 0
-	for at+AttrHeaderLen <= len(rest) {
-		header := order.Uint32(rest[at : at+AttrHeaderLen])
-		if order == BigEndian {
-			header = bits.RotateLeft32(header, 16)
-		}
-		length, kind := int(header&0xffff), header>>16&typeMask
-		end := at + length
-		if length < AttrHeaderLen || end > len(rest) {
-			break
-		}
-		if set>>kind&1 != 0 {
-			*wanted = set &^ (1 << (kind & 63))
-			a.Type, a.Data, a.rest = uint16(kind), rest[at+AttrHeaderLen:end], rest[min(Align(end), len(rest)):]
+// Find moves to the next attribute of the type, and reports whether there is one.
+func (a *Attrs) Find(kind uint16) bool {
+	for a.Next() {
+		if a.Type == kind {
 			return true
 		}
-		at = Align(end)
 	}
-	return a.end(rest[min(at, len(rest)):])
+	return false
 }
 
 // end ends the walk, which has failed if any bytes are left.

@@ -93,15 +93,24 @@ func Align(n int) int { return (n + 3) &^ 3 }
 
 // Cut splits the first message off a datagram.
 func (o Order) Cut(datagram []byte) (m Message, rest []byte, err error) {
-	if len(datagram) < HeaderLen {
-		return m, nil, Malformed("short header")
-	}
-	length := o.Uint32(datagram)
-	if length < HeaderLen || uint64(length) > uint64(len(datagram)) {
+	length := o.Length(datagram)
+	if length == 0 {
 		return m, nil, Malformed("length does not fit the datagram")
 	}
 	m = Message{o.Uint16(datagram[4:]), o.Uint16(datagram[6:]), o.Uint32(datagram[8:]), datagram[HeaderLen:length]}
-	return m, datagram[min(Align(int(length)), len(datagram)):], nil
+	return m, datagram[min(Align(length), len(datagram)):], nil
+}
+
+// Length returns that of the first message, or 0 if it is not whole.
+func (o Order) Length(datagram []byte) int {
+	if len(datagram) < HeaderLen {
+		return 0
+	}
+	length := uint(o.Uint32(datagram))
+	if length < HeaderLen || length > uint(len(datagram)) {
+		return 0
+	}
+	return int(length)
 }
 
 // Status reads a TypeError or TypeDone message: an error number, 0 for success,

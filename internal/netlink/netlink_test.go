@@ -48,7 +48,7 @@ func TestWhatIsBuiltIsWalked(t *testing.T) {
 	}
 }
 
-func TestNextOfEqualsNextThatSkips(t *testing.T) {
+func TestATableEqualsAWalk(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		order := Order(rapid.Bool().Draw(t, "big-endian"))
 		var raw []byte
@@ -61,23 +61,31 @@ func TestNextOfEqualsNextThatSkips(t *testing.T) {
 			raw = slices.Concat(raw, header, bytes.Repeat([]byte{byte(len(raw))}, Align(size)))
 		}
 		raw = raw[:max(len(raw)-rapid.IntRange(0, 7).Draw(t, "cut"), 0)]
-		set := Set(rapid.Uint64().Draw(t, "wanted"))
 
-		var got, want string
-		slow, fast, left := order.Attrs(raw), order.Attrs(raw), set
-		for slow.Next() {
-			if left>>slow.Type&1 != 0 {
-				left, want = left&^(1<<slow.Type), want+fmt.Sprintln(slow.Type, slow.Data)
+		var want [64][]byte
+		walk := order.Attrs(raw)
+		for walk.Next() {
+			if walk.Type < 64 && want[walk.Type] == nil {
+				want[walk.Type] = walk.Data
 			}
 		}
-		for fast.NextOf(&set) {
-			got += fmt.Sprintln(fast.Type, fast.Data)
+		var table Table
+		table.Read(order, raw)
+		if errors.Is(table.Err, ErrMalformed) != errors.Is(walk.Err, ErrMalformed) {
+			t.Fatalf("got the error %v, want %v", table.Err, walk.Err)
 		}
-		if got != want {
-			t.Fatalf("got %q, want %q", got, want)
-		}
-		if errors.Is(fast.Err, ErrMalformed) != errors.Is(slow.Err, ErrMalformed) {
-			t.Fatalf("got the error %v, want %v", fast.Err, slow.Err)
+		for kind := uint8(0); kind < 64 && walk.Err == nil; kind++ {
+			if got := table.Value(kind); !bytes.Equal(got, want[kind]) || table.Has(kind) != (want[kind] != nil) {
+				t.Fatalf("type %d: got %v, want %v", kind, got, want[kind])
+			}
+			table.Err = nil
+			got, tooShort := table.Uint32(kind), want[kind] != nil && len(want[kind]) < 4
+			if tooShort != (table.Err != nil) {
+				t.Fatalf("type %d: got the error %v for the number %v", kind, table.Err, want[kind])
+			}
+			if len(want[kind]) >= 4 && got != order.Uint32(want[kind]) {
+				t.Fatalf("type %d: got %d, want %v", kind, got, want[kind])
+			}
 		}
 	})
 }

@@ -31,46 +31,38 @@ func (d *Decoder) Address(body []byte, a *core.Address) (bool, error) {
 	if !isIP(family) {
 		return false, nil
 	}
-	*a = core.Address{
-		Flags:     core.AddressFlags(body[2]),
-		Scope:     core.Scope(body[3]),
-		LinkIndex: int(int32(d.Order.Uint32(body[4:]))),
-	}
-	var local, farEnd netip.Addr
-	attrs := d.Order.Attrs(body[addressHeaderLen:])
-	for attrs.Next() {
-		switch attrs.Type {
-		case addressFarEnd:
-			farEnd = attrs.Addr(family)
-		case addressLocal:
-			local = attrs.Addr(family)
-		case addressLabel:
-			a.Label = d.label.shared(d.Strings, attrs.Text())
-		case addressBroadcast:
-			a.Broadcast = attrs.Addr(family)
-		case addressFlags:
-			a.Flags = core.AddressFlags(attrs.Uint32())
-		case addressMetric:
-			a.Metric = attrs.Uint32()
-		case AddressOrigin:
-			a.Origin = core.AddressOrigin(attrs.Uint8())
-		case addressLifetimes:
-			if attrs.Holds(8) {
-				a.PreferredFor, a.ValidFor = lifetime(d.Order.Uint32(attrs.Data)), lifetime(d.Order.Uint32(attrs.Data[4:]))
-			}
-		}
-	}
+	t := d.attrsOf(body[addressHeaderLen:])
+	*a = core.Address{}
+	a.Flags, a.Scope, a.LinkIndex = core.AddressFlags(body[2]), core.Scope(body[3]), int(int32(d.Order.Uint32(body[4:])))
 	// With no peer, IPv4 sends the address in both attributes, and IPv6 in one.
-	if !local.IsValid() {
-		local = farEnd
-	} else if farEnd != local {
-		a.Peer = farEnd
+	local := ipAddr(t, addressFarEnd, family)
+	if t.Has(addressLocal) {
+		farEnd := local
+		local = ipAddr(t, addressLocal, family)
+		if farEnd != local {
+			a.Peer = farEnd
+		}
 	}
 	a.Prefix = netip.PrefixFrom(local, int(body[1]))
 	if !a.Prefix.IsValid() {
-		attrs.Fail(malformed("address has no valid prefix"))
+		t.Fail(malformed("address has no valid prefix"))
 	}
-	return true, attrs.Err
+	if t.Has(addressFlags) {
+		a.Flags = core.AddressFlags(t.Uint32(addressFlags))
+	}
+	if t.Has(addressLabel) {
+		a.Label = d.label.shared(d.Strings, t.Text(addressLabel))
+	}
+	if t.Has(addressBroadcast) {
+		a.Broadcast = ipAddr(t, addressBroadcast, family)
+	}
+	if t.Has(addressMetric) || t.Has(AddressOrigin) {
+		a.Metric, a.Origin = t.Uint32(addressMetric), core.AddressOrigin(t.Uint8(AddressOrigin))
+	}
+	if times := structure(t, addressLifetimes, 8); times != nil { // struct ifa_cacheinfo
+		a.PreferredFor, a.ValidFor = lifetime(d.Order.Uint32(times)), lifetime(d.Order.Uint32(times[4:]))
+	}
+	return true, t.Err
 }
 
 func lifetime(seconds uint32) core.Optional[time.Duration] {

@@ -42,12 +42,6 @@ const (
 	infoMasterKind = 4 // IFLA_INFO_SLAVE_KIND
 )
 
-// linkAttrs are those that a link with no optional parts is made of.
-const linkAttrs netlink.Set = 1<<linkAddress | 1<<linkBroadcast | 1<<linkName | 1<<linkMTU | 1<<linkParent | 1<<linkQdisc |
-	1<<linkMaster | 1<<linkQueueLength | 1<<linkOperState | 1<<linkMode | 1<<linkInfo | 1<<linkAlias | 1<<linkVFCount |
-	1<<linkFunctions | 1<<linkGroup | 1<<linkParentNamespace | 1<<linkProtoDown | 1<<linkXDP | 1<<linkProperties |
-	1<<linkPermAddress | 1<<linkProtoDownReason
-
 // linkHeader reports false for a message about a link's role in one protocol,
 // such as a bridge port's.
 func (d *Decoder) linkHeader(body []byte) (ref core.LinkRef, flags core.LinkFlags, ok bool, err error) {
@@ -69,18 +63,18 @@ func (d *Decoder) LinkRef(body []byte, ref *core.LinkRef) (ok bool, err error) {
 	if !ok {
 		return false, err
 	}
-	attrs, wanted := d.Order.Attrs(body[linkHeaderLen:]), netlink.Set(1<<linkName)
-	if attrs.NextOf(&wanted) {
+	attrs := d.Order.Attrs(body[linkHeaderLen:])
+	if attrs.Find(linkName) {
 		ref.Name = d.Strings.Copy(attrs.Text())
 	}
-	return true, identified(ref.Index, ref.Name, &attrs)
+	return true, identified(ref.Index, ref.Name, attrs.Err)
 }
 
-func identified(index int, name string, attrs *Attrs) error {
-	if index <= 0 || name == "" {
-		attrs.Fail(malformed("link has no index or no name"))
+func identified(index int, name string, err error) error {
+	if err == nil && (index <= 0 || name == "") {
+		return malformed("link has no index or no name")
 	}
-	return attrs.Err
+	return err
 }
 
 // Link decodes a link.
@@ -95,124 +89,100 @@ func (d *Decoder) Link(body []byte, l *core.Link) (bool, error) {
 	if len(all) > math.MaxUint16 {
 		all, functions = d.cutFunctions(all)
 	}
-	wanted := linkAttrs
-	if d.With&core.WithStats != 0 {
-		wanted |= 1<<linkStats64 | 1<<linkCarrierChanges
+	t := d.attrsOf(all)
+	l.Name, l.MTU, l.State = d.Strings.Copy(t.Text(linkName)), t.Uint32(linkMTU), core.LinkState(t.Uint8(linkOperState))
+	l.HardwareAddr = core.HardwareAddr(d.Strings.Copy(t.Value(linkAddress)))
+	l.BroadcastAddr = core.HardwareAddr(d.broadcast.string(t.Value(linkBroadcast)))
+	l.Qdisc = d.qdisc.string(t.Text(linkQdisc))
+	l.Group, l.QueueLength = optional32(t, linkGroup), optional32(t, linkQueueLength)
+	l.ProtoDown = t.Uint8(linkProtoDown) != 0
+	const dormant = 1 // IF_LINK_MODE_DORMANT
+	if mode := t.Uint8(linkMode); mode == dormant {
+		l.Dormant = true
+	} else {
+		l.OtherMode = mode
 	}
-	if d.With&core.WithIPv6Stats != 0 {
-		wanted |= 1 << linkPerFamily
+	if t.Has(linkParent) {
+		l.Parent = core.Some(int(int32(t.Uint32(linkParent))))
 	}
-	var carrierChanges core.Optional[uint32]
-	var ipv6Stats *core.LinkStats
-	attrs := d.Order.Attrs(all)
-	for attrs.NextOf(&wanted) {
-		switch attrs.Type {
-		case linkName:
-			l.Name = d.Strings.Copy(attrs.Text())
-		case linkAddress:
-			l.HardwareAddr = core.HardwareAddr(d.Strings.Copy(attrs.Data))
-		case linkBroadcast:
-			l.BroadcastAddr = core.HardwareAddr(d.broadcast.string(attrs.Data))
-		case linkPermAddress:
-			l.PermanentAddr = core.HardwareAddr(d.Strings.Copy(attrs.Data))
-		case linkMTU:
-			l.MTU = attrs.Uint32()
-		case linkParent:
-			l.Parent = core.Some(attrs.Index())
-		case linkParentNamespace:
-			l.ParentNamespaceID = core.Some(int32(attrs.Uint32()))
-		case linkMaster:
-			l.Master = attrs.Index()
-		case linkQdisc:
-			l.Qdisc = d.qdisc.string(attrs.Text())
-		case linkQueueLength:
-			l.QueueLength = core.Some(attrs.Uint32())
-		case linkOperState:
-			l.State = core.LinkState(attrs.Uint8())
-		case linkMode:
-			const dormant = 1 // IF_LINK_MODE_DORMANT
-			if mode := attrs.Uint8(); mode == dormant {
-				l.Dormant = true
-			} else {
-				l.OtherMode = mode
-			}
-		case linkGroup:
-			l.Group = core.Some(attrs.Uint32())
-		case linkAlias:
-			l.Alias = d.Strings.Copy(attrs.Text())
-		case linkVFCount:
-			l.VirtualFunctions = attrs.Uint32()
-		case linkFunctions:
-			functions = attrs.Data
-		case linkProtoDown:
-			l.ProtoDown = attrs.Uint8() != 0
-		case linkCarrierChanges:
-			carrierChanges = core.Some(attrs.Uint32())
-		case linkStats64:
-			l.Stats = d.linkStats(&attrs)
-		case linkPerFamily:
-			ipv6Stats = d.inet6Counters(&attrs)
-		case linkInfo:
-			d.linkKinds(&attrs, l)
-		case linkXDP:
-			xdpPrograms(&attrs, l)
-		case linkProperties, linkProtoDownReason:
-			linkLists(&attrs, l)
-		}
+	if t.Has(linkInfo) {
+		d.linkKinds(t, l)
 	}
-	if l.Stats != nil {
-		l.Stats.CarrierChanges = carrierChanges
+	d.unusualLinkAttrs(t, functions, l)
+	if d.With&(core.WithStats|core.WithIPv6Stats) != 0 {
+		d.linkCounters(t, l)
 	}
-	err = identified(l.Index, l.Name, &attrs)
-	l.FunctionsUnlisted = functions == nil && l.VirtualFunctions > 0
-	if err == nil && functions != nil {
-		l.Functions, err = d.functions(functions, l.Type)
-	}
+	err = identified(l.Index, l.Name, t.Err)
 	if err == nil && d.With&core.WithDetails != 0 {
+		ipv6Stats := l.IPv6Stats
 		l.Details, err = d.linkDetails(all, l)
+		l.IPv6Stats = ipv6Stats
 	}
-	l.IPv6Stats = ipv6Stats
 	return true, err
 }
 
-func (d *Decoder) linkKinds(nest *Attrs, l *core.Link) {
-	attrs, wanted := nest.Nested(), netlink.Set(1<<infoKind|1<<infoMasterKind)
-	for attrs.NextOf(&wanted) {
-		if attrs.Type == infoKind {
+// unusualLinkAttrs decodes what most links lack. Functions is the list if it is not in t.
+func (d *Decoder) unusualLinkAttrs(t *netlink.Table, functions []byte, l *core.Link) {
+	if t.Has(linkParentNamespace) {
+		l.ParentNamespaceID = core.Some(int32(t.Uint32(linkParentNamespace)))
+	}
+	if t.Has(linkMaster) {
+		l.Master = int(int32(t.Uint32(linkMaster)))
+	}
+	if t.Has(linkPermAddress) {
+		l.PermanentAddr = core.HardwareAddr(d.Strings.Copy(t.Value(linkPermAddress)))
+	}
+	if t.Has(linkAlias) {
+		l.Alias = d.Strings.Copy(t.Text(linkAlias))
+	}
+	// Every link has IFLA_XDP, but without a program it holds only a mode of 0.
+	const onlyMode = 8
+	if xdp := t.Value(linkXDP); xdp != nil && (len(xdp) != onlyMode || xdp[netlink.AttrHeaderLen] != 0) {
+		t.Fail(xdpPrograms(d.Order.Attrs(xdp), l))
+	}
+	if t.Has(linkProperties) {
+		attrs := d.Order.Attrs(t.Value(linkProperties))
+		for attrs.Find(linkAltName) {
+			l.AltNames = append(l.AltNames, attrs.String())
+		}
+		t.Fail(attrs.Err)
+	}
+	if t.Has(linkProtoDownReason) {
+		const value = 2 // IFLA_PROTO_DOWN_REASON_VALUE
+		attrs := d.Order.Attrs(t.Value(linkProtoDownReason))
+		if attrs.Find(value) {
+			l.ProtoDownReasons = attrs.Uint32()
+		}
+		t.Fail(attrs.Err)
+	}
+	if t.Has(linkVFCount) {
+		d.linkFunctions(t, functions, l)
+	}
+}
+
+func (d *Decoder) linkKinds(t *netlink.Table, l *core.Link) {
+	attrs := netlink.Order(d.Order).Attrs(t.Value(linkInfo))
+	for attrs.Next() {
+		switch attrs.Type {
+		case infoKind:
 			l.Kind = d.kind.string(attrs.Text())
-		} else {
+		case infoMasterKind:
 			l.MasterKind = d.masterKind.string(attrs.Text())
 		}
 	}
-	nest.Fail(attrs.Err)
-}
-
-// linkLists decodes the alternative names, or the reasons to hold the port down.
-func linkLists(nest *Attrs, l *core.Link) {
-	const protoDownValue = 2 // IFLA_PROTO_DOWN_REASON_VALUE
-	attrs := nest.Nested()
-	for attrs.Next() {
-		switch {
-		case nest.Type == linkProperties && attrs.Type == linkAltName:
-			l.AltNames = append(l.AltNames, attrs.String())
-		case nest.Type == linkProtoDownReason && attrs.Type == protoDownValue:
-			l.ProtoDownReasons = attrs.Uint32()
-		}
-	}
-	nest.Fail(attrs.Err)
+	t.Fail(attrs.Err)
 }
 
 // xdpModes is by XDP_ATTACHED_*.
 var xdpModes = [...]string{"", "driver", "generic", "offload", "multi"}
 
-func xdpPrograms(nest *Attrs, l *core.Link) {
+func xdpPrograms(attrs Attrs, l *core.Link) error {
 	const (
 		attached  = 2 // IFLA_XDP_ATTACHED
 		onlyID    = 4 // IFLA_XDP_PROG_ID
 		driverID  = 5 // IFLA_XDP_DRV_PROG_ID; SKB and HW follow, in the order of xdpModes
 		offloadID = 7 // IFLA_XDP_HW_PROG_ID
 	)
-	attrs := nest.Nested()
 	for attrs.Next() {
 		switch {
 		case attrs.Type == attached && int(attrs.Uint8()) < len(xdpModes):
@@ -228,5 +198,5 @@ func xdpPrograms(nest *Attrs, l *core.Link) {
 	if l.XDPPrograms == nil && l.XDPProgram != 0 { // before Linux 4.19
 		l.XDPPrograms = []core.XDPProgram{{Mode: l.XDPMode, ID: l.XDPProgram}}
 	}
-	nest.Fail(attrs.Err)
+	return attrs.Err
 }

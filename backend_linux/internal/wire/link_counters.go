@@ -1,9 +1,32 @@
 package wire
 
-import "github.com/ifkit/ifkit/core"
+import (
+	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/netlink"
+)
+
+func (d *Decoder) linkCounters(t *netlink.Table, l *core.Link) {
+	const inEveryKernel = 23
+	if values := structure(t, linkStats64, 8*inEveryKernel); values != nil && d.With&core.WithStats != 0 {
+		l.Stats = d.linkStats(values)
+		l.Stats.CarrierChanges = optional32(t, linkCarrierChanges)
+	}
+	if d.With&core.WithIPv6Stats != 0 {
+		const inet6Stats = 3 // IFLA_INET6_STATS
+		families := d.Order.Attrs(t.Value(linkPerFamily))
+		if families.Find(familyIPv6) {
+			attrs := families.Nested()
+			if attrs.Find(inet6Stats) {
+				l.IPv6Stats = d.mib(attrs.Data)
+			}
+			families.Fail(attrs.Err)
+		}
+		t.Fail(families.Err)
+	}
+}
 
 // linkStats reads a struct rtnl_link_stats64.
-func (d *Decoder) linkStats(attrs *Attrs) *core.LinkStats {
+func (d *Decoder) linkStats(values []byte) *core.LinkStats {
 	s := d.newStats()
 	counters := [...]*uint64{
 		&s.RxPackets, &s.TxPackets, &s.RxBytes, &s.TxBytes, &s.RxErrors, &s.TxErrors, &s.RxDropped, &s.TxDropped,
@@ -12,11 +35,8 @@ func (d *Decoder) linkStats(attrs *Attrs) *core.LinkStats {
 		&s.TxAbortedErrors, &s.TxCarrierErrors, &s.TxFIFOErrors, &s.TxHeartbeatErrors, &s.TxWindowErrors,
 		&s.RxCompressed, &s.TxCompressed, &s.RxNoHandler, &s.RxOtherHostDropped,
 	}
-	const inEveryKernel = 23
-	if attrs.Holds(8 * inEveryKernel) {
-		for i := range min(len(counters), len(attrs.Data)/8) {
-			*counters[i] = d.Order.Uint64(attrs.Data[8*i:])
-		}
+	for i := range min(len(counters), len(values)/8) {
+		*counters[i] = d.Order.Uint64(values[8*i:])
 	}
 	return s
 }
@@ -34,27 +54,8 @@ func (d *Decoder) newStats() *core.LinkStats {
 	return s
 }
 
-// inet6Counters reads the link's IPv6 MIB (RFC 4293) from IFLA_AF_SPEC.
-func (d *Decoder) inet6Counters(nest *Attrs) (stats *core.LinkStats) {
-	const inet6Stats = 3 // IFLA_INET6_STATS
-	families := nest.Nested()
-	for families.Next() {
-		if families.Type != familyIPv6 {
-			continue
-		}
-		attrs := families.Nested()
-		for attrs.Next() {
-			if attrs.Type == inet6Stats {
-				stats = d.mib(attrs.Data)
-			}
-		}
-		families.Fail(attrs.Err)
-	}
-	nest.Fail(families.Err)
-	return stats
-}
-
-// mib reads an array of IPSTATS_MIB_* counters. Linux 6.15 changed their order
+// mib reads the IPv6 MIB (RFC 4293), an array of IPSTATS_MIB_* counters.
+// Linux 6.15 changed their order
 // and not their number, so only an array that is shorter tells its own age.
 func (d *Decoder) mib(values []byte) *core.LinkStats {
 	const countSinceReordering = 38

@@ -51,17 +51,22 @@ func (d *Decoder) cutFunctions(all []byte) (others, list []byte) {
 	return slices.Concat(all[:start], all[end:]), all[start+header : end]
 }
 
-// functions decodes the content of IFLA_VFINFO_LIST.
-func (d *Decoder) functions(list []byte, linkType core.LinkType) ([]core.VirtualFunction, error) {
-	functions := []core.VirtualFunction{}
-	attrs := d.Order.Attrs(list)
-	for attrs.Next() {
-		if attrs.Type == functionInfo {
-			functions = append(functions, core.VirtualFunction{})
-			attrs.Fail(d.function(attrs.Nested(), linkType, &functions[len(functions)-1]))
-		}
+// linkFunctions decodes IFLA_VFINFO_LIST, from t unless list is its content.
+func (d *Decoder) linkFunctions(t *netlink.Table, list []byte, l *core.Link) {
+	l.VirtualFunctions = t.Uint32(linkVFCount)
+	if t.Has(linkFunctions) {
+		list = t.Value(linkFunctions)
+	} else if list == nil {
+		l.FunctionsUnlisted = l.VirtualFunctions > 0
+		return
 	}
-	return functions, attrs.Err
+	l.Functions = []core.VirtualFunction{}
+	attrs := d.Order.Attrs(list)
+	for attrs.Find(functionInfo) {
+		l.Functions = append(l.Functions, core.VirtualFunction{})
+		attrs.Fail(d.function(attrs.Nested(), l.Type, &l.Functions[len(l.Functions)-1]))
+	}
+	t.Fail(attrs.Err)
 }
 
 func (d *Decoder) function(attrs Attrs, linkType core.LinkType, f *core.VirtualFunction) error {

@@ -30,35 +30,23 @@ func (d *Decoder) Neighbor(body []byte, n *core.Neighbor) (bool, error) {
 	if !isIP(family) {
 		return false, nil
 	}
-	*n = core.Neighbor{
-		LinkIndex: int(int32(d.Order.Uint32(body[4:]))),
-		State:     core.NeighborState(d.Order.Uint16(body[8:])),
-		Flags:     core.NeighborFlags(body[10]),
-	}
-	attrs := d.Order.Attrs(body[neighborHeaderLen:])
-	for attrs.Next() {
-		switch attrs.Type {
-		case neighborAddr:
-			n.Addr = attrs.Addr(family)
-		case neighborHardwareAddr:
-			n.HardwareAddr = core.HardwareAddr(d.neighborAddr.shared(d.Strings, attrs.Data))
-		case neighborAges:
-			if attrs.Holds(16) {
-				n.Confirmed, n.Used, n.Updated = d.age(attrs.Data), d.age(attrs.Data[4:]), d.age(attrs.Data[8:])
-				n.References = d.Order.Uint32(attrs.Data[12:])
-			}
-		case neighborProbes:
-			n.Probes = core.Some(attrs.Uint32())
-		case neighborProtocol:
-			n.Protocol = core.Protocol(attrs.Uint8())
-		case neighborMoreFlags:
-			n.Flags |= core.NeighborFlags(uint16(attrs.Uint32())) << 8
-		}
-	}
+	t := d.attrsOf(body[neighborHeaderLen:])
+	*n = core.Neighbor{}
+	n.LinkIndex, n.State, n.Flags = int(int32(d.Order.Uint32(body[4:]))), core.NeighborState(d.Order.Uint16(body[8:])), core.NeighborFlags(body[10])
+	n.Addr, n.Probes = ipAddr(t, neighborAddr, family), optional32(t, neighborProbes)
 	if !n.Addr.IsValid() {
-		attrs.Fail(malformed("neighbour has no address"))
+		t.Fail(malformed("neighbour has no address"))
 	}
-	return true, attrs.Err
+	n.HardwareAddr = core.HardwareAddr(d.neighborAddr.shared(d.Strings, t.Value(neighborHardwareAddr)))
+	if ages := structure(t, neighborAges, 16); ages != nil { // struct nda_cacheinfo
+		n.Confirmed, n.Used, n.Updated = d.age(ages), d.age(ages[4:]), d.age(ages[8:])
+		n.References = d.Order.Uint32(ages[12:])
+	}
+	if t.Has(neighborProtocol) || t.Has(neighborMoreFlags) {
+		n.Protocol = core.Protocol(t.Uint8(neighborProtocol))
+		n.Flags |= core.NeighborFlags(uint16(t.Uint32(neighborMoreFlags))) << 8
+	}
+	return true, t.Err
 }
 
 func (d *Decoder) age(b []byte) core.Optional[time.Duration] {

@@ -61,7 +61,7 @@ func TestAddress(t *testing.T) {
 	inBothOrders(t, func(t *testing.T, d *Decoder, b fakelinux.Builder) {
 		decodesTo(t, d.Address, b.Address(258, false),
 			core.Address{LinkIndex: 258, Prefix: netip.MustParsePrefix("10.1.2.1/24"), Label: "v258", Flags: core.AddressPermanent})
-		body := slices.Concat(b.Address(1, true), b.Attr(2, netip.IPv6Loopback().AsSlice()), b.Attr(9, b.U32(5)), b.Attr(11, []byte{3}),
+		body := slices.Concat(b.Address(1, true)[:28], b.Attr(2, netip.IPv6Loopback().AsSlice()), b.Attr(9, b.U32(5)), b.Attr(11, []byte{3}),
 			b.Attr(8, b.U32(0x200)), b.Attr(6, b.U32(10, 1<<32-2, 0, 0)))
 		decodesTo(t, d.Address, body, core.Address{
 			LinkIndex: 1, Prefix: netip.MustParsePrefix("::1/64"), Peer: netip.MustParseAddr("2001:db8:0:1::1"), Metric: 5, Origin: core.AddressOriginLinkLocal,
@@ -126,7 +126,7 @@ func TestMalformedIsAnError(t *testing.T) {
 			"attribute of 0":     errorOf(d.Link(slices.Concat(link, make([]byte, 4)), new(core.Link))),
 			"bad nested":         errorOf(d.Link(b.Link(1, false, b.Attr(18, b.U16(99), b.U16(1))), new(core.Link))),
 			"no address":         errorOf(d.Address(b.Address(1, false)[:8], new(core.Address))),
-			"oversized address":  errorOf(d.Neighbor(append(b.Neighbor(1), b.Attr(1, make([]byte, 16))...), new(core.Neighbor))),
+			"oversized address":  errorOf(d.Neighbor(append(b.Neighbor(1)[:12], b.Attr(1, make([]byte, 16))...), new(core.Neighbor))),
 			"hop of no length":   errorOf(d.Route(append(b.Route(1, 1), b.Attr(9, make([]byte, 8))...), new(core.Route))),
 			"prefix is too long": errorOf(d.Route(slices.Concat([]byte{2, 33}, b.Route(1, 1)[2:]), new(core.Route))),
 		} {

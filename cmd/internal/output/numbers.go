@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"net/netip"
 	"slices"
+	"strconv"
 
 	"github.com/ifkit/ifkit/core"
 )
@@ -44,7 +45,8 @@ func (w *Writer) Addr(a netip.Addr) {
 	case !a.IsValid() || a.Zone() != "":
 		w.Buf = a.AppendTo(w.Buf)
 	default:
-		size = w.putIPv6(a.As16())
+		raw := a.As16()
+		size = w.putIPv6(&raw)
 	}
 	w.Buf = w.Buf[:len(w.Buf)+size]
 }
@@ -73,56 +75,66 @@ func putIPv4(text *[64]byte, octets [4]byte) (size int) {
 }
 
 // putIPv6 writes into the room, and returns how much.
-func (w *Writer) putIPv6(raw [16]byte) (size int) {
-	// The first of the longest runs of two or more groups of 0 is left out.
-	gapStart, gapLength, run := -1, 1, 0
-	for i := range 8 {
-		run++
-		if raw[2*i]|raw[2*i+1] != 0 {
-			run = 0
-		}
-		if run > gapLength {
-			gapStart, gapLength = i+1-run, run
+func (w *Writer) putIPv6(raw *[16]byte) (size int) {
+	var groups [8]uint16
+	var zeros uint // a bit for each group that is 0
+	for i := range groups {
+		groups[i] = uint16(raw[2*i])<<8 | uint16(raw[2*i+1])
+		if groups[i] == 0 {
+			zeros |= 1 << i
 		}
 	}
-	if gapStart == 0 && (gapLength == 6 || gapLength == 5 && raw[10]&raw[11] == 0xff) {
-		w.Str("::ffff:"[:2+5*(6-gapLength)])
+	// The first of the longest runs of two or more is left out. Each round keeps
+	// the bits at which a run of one more starts.
+	gapStart, gapEnd := len(groups), len(groups)
+	for starts, length := zeros&(zeros>>1), 2; starts != 0; starts, length = starts&(starts>>1), length+1 {
+		gapStart = bits.TrailingZeros(starts)
+		gapEnd = gapStart + length
+	}
+	if gapStart == 0 && (gapEnd == 6 || gapEnd == 5 && groups[5] == 0xffff) {
+		w.Str("::ffff:"[:2+5*(6-gapEnd)])
 		return putIPv4(w.room(), [4]byte(raw[12:]))
 	}
 	text := w.room()
-	for i := 0; i < 8; i++ {
-		if i == gapStart {
-			if i == 0 {
-				text[0], size = ':', 1
-			}
-			text[size&63] = ':'
-			size++
-			i += gapLength - 1
-			continue
-		}
-		group := binary.BigEndian.Uint16(raw[2*i&14:])
-		for shift := (bits.Len16(group|1) - 1) &^ 3; shift >= 0; shift -= 4 {
-			text[size&63] = hexDigits[group>>(shift&15)&0xf]
-			size++
-		}
-		if i < 7 {
-			text[size&63] = ':'
-			size++
-		}
+	size = putGroups(text, 0, groups[:gapStart])
+	if gapStart == len(groups) {
+		return size - 1
 	}
-	return size
+	size = max(size, 1)
+	text[(size-1)&63], text[size&63] = ':', ':'
+	if gapEnd == len(groups) {
+		return size + 1
+	}
+	return putGroups(text, size+1, groups[gapEnd:]) - 1
+}
+
+// putGroups writes each in hex with a colon after it, all four digits at once.
+func putGroups(text *[64]byte, at int, groups []uint16) int {
+	for _, group := range groups {
+		n := uint64(group)
+		nibbles := n>>12 | n&0xf00 | n&0xf0<<12 | n&0xf<<24
+		letters := (nibbles + 0x06060606) >> 4 & 0x01010101 // a 1 in each byte above 9
+		digits := nibbles + 0x30303030 + letters*('a'-'0'-10) | ':'<<32
+		leadingZeros := bits.LeadingZeros16(group|1) / 4
+		binary.LittleEndian.PutUint64(text[at:at+8], digits>>(8*leadingZeros&63))
+		at += 5 - leadingZeros
+	}
+	return at
 }
 
 // Uint appends a number in decimal.
 func (w *Writer) Uint(n uint64) {
-	size := 1
-	for rest := n; rest >= 10; rest /= 10 {
-		size++
+	const eightDigits = 1e8
+	if n >= eightDigits {
+		w.Buf = strconv.AppendUint(w.Buf, n, 10)
+		return
 	}
-	text := w.room()
-	for at := size - 1; at >= 0; at-- {
-		text[at&63], n = '0'+byte(n%10), n/10
+	// The digits gather in one word, the last first.
+	digits, size := uint64('0'+n%10), 1
+	for rest := uint32(n) / 10; rest > 0; rest /= 10 {
+		digits, size = digits<<8|uint64('0'+rest%10), size+1
 	}
+	binary.LittleEndian.PutUint64(w.room()[:], digits)
 	w.Buf = w.Buf[:len(w.Buf)+size]
 }
 

@@ -52,7 +52,7 @@ func TestIPv4EqualsNetip(t *testing.T) {
 
 func TestIPv6EqualsNetip(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		octet := rapid.SampledFrom([]byte{0, 0, 0, 0, 1, 0x20, 0xff})
+		octet := rapid.SampledFrom([]byte{0, 0, 0, 0, 0, 1, 0x20, 0x9a, 0xff})
 		raw := [16]byte(rapid.SliceOfN(octet, 16, 16).Draw(t, "octets"))
 		if [12]byte(raw[:]) == [12]byte{} {
 			return // see TestAddrIsInetNtop

@@ -1,9 +1,13 @@
 package iproute2
 
 import (
+	"cmp"
+
 	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/cmd/internal/dialect/iproute2/printer"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/backend"
+	rows "github.com/ifkit/ifkit/internal/listing"
 )
 
 // listing is one run of "address show" or "link show".
@@ -20,7 +24,13 @@ type listing struct {
 	// everyAddress is set when no word but the family selects among the addresses.
 	everyAddress bool
 	started      bool
-	row          core.JoinedLink // here, so that no row is allocated
+	// row is the link being printed, and address is room for one of its addresses.
+	row     *core.JoinedLink
+	address core.Address
+	// rowStart is where in the output its addresses start.
+	rowStart int
+	// visitAddress is printAddress, made once so that no row allocates it.
+	visitAddress func(*core.Address)
 }
 
 func parseListing(a *args, linkCommand bool) (plan, error) {
@@ -130,31 +140,27 @@ func (l *listing) list(filter core.LinkFilter) error {
 	if l.master != filter.Master || l.sel.portKind.Valid || l.sel.kind.Value != filter.Kind {
 		filter.With |= core.WithDetails
 	}
+	var printErr error
+	printRow := func(row *core.JoinedLink) bool {
+		l.row = row
+		printErr = l.printRow()
+		return printErr == nil
+	}
 	if l.style.LinksOnly {
-		for l.row.Link, err = range host.Links(l.ctx, filter) {
-			if err != nil {
-				return err
-			}
-			if err := l.printRow(); err != nil {
-				return err
-			}
-		}
-		return nil
+		var row core.JoinedLink
+		err = rows.ScanLinks(l.ctx, backend.Of(host), filter)(func(link *core.Link) bool {
+			row.Link = *link
+			return printRow(&row)
+		})
+		return cmp.Or(printErr, err)
 	}
 	// Whether a link shows depends on the addresses that are not selected, too.
 	addresses := core.AddressFilter{Family: l.sel.addresses.Family}
 	if !l.brief || l.sel.addresses.FlagsSet|l.sel.addresses.FlagsClear != 0 {
 		addresses.With = core.WithDetails
 	}
-	for l.row, err = range host.JoinedLinks(l.ctx, filter, addresses) {
-		if err != nil {
-			return err
-		}
-		if err := l.printRow(); err != nil {
-			return err
-		}
-	}
-	return nil
+	err = rows.ScanJoinedLinks(l.ctx, backend.Of(host), filter, addresses)(printRow)
+	return cmp.Or(printErr, err)
 }
 
 func (l *listing) start() {

@@ -1,6 +1,9 @@
 package iproute2
 
-import "github.com/ifkit/ifkit/core"
+import (
+	"github.com/ifkit/ifkit/core"
+	rows "github.com/ifkit/ifkit/internal/listing"
+)
 
 func (l *listing) printRow() error {
 	l.start()
@@ -70,7 +73,7 @@ func (l *listing) printMembers(link *core.Link) error {
 	}
 	if !l.style.LinksOnly {
 		if excluded {
-			l.row = core.JoinedLink{Link: *link} // without its addresses
+			*l.row = core.JoinedLink{Link: *link} // without its addresses
 		}
 		l.printAddresses()
 	}
@@ -96,23 +99,28 @@ func (l *listing) matchesLink(link *core.Link) bool {
 
 func (l *listing) printAddresses() {
 	l.print.OpenAddresses()
-	count := 0
-	for address := range l.row.Addresses() {
-		l.print.OpenRow()
-		if l.everyAddress || l.sel.matchesAddress(&address) && l.matchesOrigin(&address) {
-			l.print.Address(&address, l.oneline)
-		}
-		l.print.CloseRow()
-		// One link may have a great many. A row with few stays whole, so that it can be replaced.
-		const fewAddresses = 1000
-		count++
-		if count > fewAddresses {
-			_ = l.out.EndRow() // the error stays for printRow
-		}
+	if l.visitAddress == nil {
+		l.visitAddress = l.printAddress
 	}
+	l.rowStart = l.out.Mark()
+	rows.EachAddress(l.row, &l.address, l.visitAddress)
 	l.print.CloseAddresses()
 	if l.env.IPRoute2.Faithful && !l.style.OneFamily && hasOtherFamily(l.row.Type) {
 		l.env.Omit("the addresses of " + l.row.Name + " that are not IP")
+	}
+}
+
+func (l *listing) printAddress(address *core.Address) {
+	l.print.OpenRow()
+	if l.everyAddress || l.sel.matchesAddress(address) && l.matchesOrigin(address) {
+		l.print.Address(address, l.oneline)
+	}
+	l.print.CloseRow()
+	// One link may have a great many. A row with few stays whole, so that it can be replaced.
+	const longRow = 64 << 10
+	if l.out.Mark()-l.rowStart > longRow {
+		l.rowStart = 0
+		_ = l.out.EndRow() // the error stays for printRow
 	}
 }
 

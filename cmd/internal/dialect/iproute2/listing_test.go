@@ -108,7 +108,8 @@ func rowPrinter(t testing.TB, command string) func() {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for l.row, err = range host.JoinedLinks(t.Context(), core.LinkFilter{Index: snapshot.Links[1].Index}, core.AddressFilter{}) {
+	l.row = new(core.JoinedLink)
+	for *l.row, err = range host.JoinedLinks(t.Context(), core.LinkFilter{Index: snapshot.Links[1].Index}, core.AddressFilter{}) {
 	}
 	if err != nil || len(l.row.Interface().Addresses) != len(snapshot.Addresses) {
 		t.Fatalf("no link with every address: %v", err)

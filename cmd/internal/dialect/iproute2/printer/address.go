@@ -1,7 +1,6 @@
 package printer
 
 import (
-	"math"
 	"time"
 
 	"github.com/ifkit/ifkit/core"
@@ -15,40 +14,51 @@ func (p *Printer) AddressEvent(address *core.Address, deleted bool) {
 	p.Address(address, true)
 }
 
+// forever ends the text of an address that never expires.
+const forever = "\n       valid_lft forever preferred_lft forever\n"
+
 // Address writes an address, after its link if withLink is set.
 func (p *Printer) Address(address *core.Address, withLink bool) {
 	e, local := &p.out, address.Prefix.Addr()
-	if !p.Brief {
-		if withLink {
-			e.int("index", "", int64(address.LinkIndex), ": ")
-			e.linkName("dev", "", address.LinkName, address.LinkIndex, "")
-		}
-		if local.Is4() {
-			e.literal("family", `"inet"`, "    inet ")
-		} else {
-			e.literal("family", `"inet6"`, "    inet6 ")
-		}
+	if withLink && !p.Brief {
+		e.int("index", "", int64(address.LinkIndex), ": ")
+		e.linkName("dev", "", address.LinkName, address.LinkIndex, "")
 	}
-	e.addr("local", "", local, "")
+	switch {
+	case p.Brief:
+	case e.json:
+		e.word("family", "", FamilyName(core.FamilyOf(local)), "")
+	case local.Is4():
+		e.Str("    inet ")
+	default:
+		e.Str("    inet6 ")
+	}
+	if e.isPlain() {
+		e.Addr(local)
+	} else {
+		e.addr("local", "", local, "")
+	}
 	if address.Peer.IsValid() && address.Peer != local {
 		e.addr("address", " peer ", address.Peer, "")
 	}
-	e.int("prefixlen", "/", int64(address.Prefix.Bits()), " ")
-	if address.Metric != 0 {
-		e.uint("metric", "metric ", uint64(address.Metric), " ")
+	traits := addressTraits{uint32(address.Flags), address.Scope, address.Origin, uint8(address.Prefix.Bits()), local.Is6()}
+	if address.Metric != 0 || address.Broadcast.IsValid() || p.Brief {
+		p.printNetwork(address)
+		traits.length = lengthPrinted
 	}
 	if p.Brief {
 		return
 	}
-	if address.Broadcast.IsValid() {
-		e.addr("broadcast", "brd ", address.Broadcast, " ")
+	if !p.addressTraits.replay(e, &traits) {
+		p.printAddressTraits(traits)
 	}
-	p.printAddressTraits(addressTraits{address.Flags, address.Scope, address.Origin, local.Is6()})
-	if address.Label != "" {
+	if address.Label != "" && e.json {
 		e.name("label", "", address.Label, "")
+	} else if address.Label != "" {
+		e.Name(address.Label)
 	}
 	if !e.json && !p.Oneline && !address.ValidFor.Valid && !address.PreferredFor.Valid {
-		e.Str("\n       valid_lft forever preferred_lft forever\n") // the usual case, in one piece
+		e.Str(forever)
 		return
 	}
 	e.breakLine()
@@ -57,22 +67,37 @@ func (p *Printer) Address(address *core.Address, withLink bool) {
 	e.text("\n")
 }
 
-// addressTraits is an address from its scope up to its label.
+func (p *Printer) printNetwork(address *core.Address) {
+	e := &p.out
+	e.int("prefixlen", "/", int64(address.Prefix.Bits()), " ")
+	if address.Metric != 0 {
+		e.uint("metric", "metric ", uint64(address.Metric), " ")
+	}
+	if address.Broadcast.IsValid() && !p.Brief {
+		e.addr("broadcast", "brd ", address.Broadcast, " ")
+	}
+}
+
+// addressTraits is an address from its prefix's length up to its label.
 type addressTraits struct {
-	flags  core.AddressFlags
+	flags  uint32 // those above are not Linux's
 	scope  core.Scope
 	origin core.AddressOrigin
+	length uint8
 	ipv6   bool
 }
 
+// lengthPrinted is the length in traits that start at the scope.
+const lengthPrinted = 254
+
 func (p *Printer) printAddressTraits(traits addressTraits) {
 	e := &p.out
-	if p.addressTraits.replay(e, &traits) {
-		return
-	}
 	start := e.Mark()
+	if traits.length != lengthPrinted {
+		e.uint("prefixlen", "/", uint64(traits.length), " ")
+	}
 	e.name("scope", "scope ", p.names.Scopes.Name(uint32(traits.scope)), " ")
-	p.printAddressFlags(traits.flags, traits.ipv6)
+	p.printAddressFlags(core.AddressFlags(traits.flags), traits.ipv6)
 	if traits.origin != 0 && p.from(604) {
 		e.name("protocol", "proto ", p.names.AddressProtocols.Name(uint32(traits.origin)), " ")
 	}
@@ -81,8 +106,7 @@ func (p *Printer) printAddressTraits(traits addressTraits) {
 
 func (p *Printer) printAddressFlags(flags core.AddressFlags, ipv6 bool) {
 	e := &p.out
-	// Flags above 32 bits are not Linux's, and ip shows "permanent" by its absence.
-	flags = flags&math.MaxUint32 ^ core.AddressPermanent
+	flags ^= core.AddressPermanent // ip shows it by its absence
 	for _, flag := range &addressFlags {
 		word := flag.Word
 		if flags&flag.Bit == 0 || word == "secondary" && ipv6 {

@@ -45,8 +45,15 @@ func (p *Printer) Link(link *core.Link, style LinkStyle) {
 		return
 	}
 	e := &p.out
-	e.int("ifindex", "", int64(link.Index), ": ")
-	p.printName(link, 0, ": ")
+	if e.isPlain() {
+		e.Int(int64(link.Index))
+		e.Str(": ")
+		e.nameAtParent(link)
+		e.Str(": ")
+	} else {
+		e.int("ifindex", "", int64(link.Index), ": ")
+		p.printName(link, 0, ": ")
+	}
 	withHardware := !style.OneFamily || p.Details > 0
 	p.printHeading(link, style, withHardware)
 	if withHardware {
@@ -118,18 +125,25 @@ func (p *Printer) printName(link *core.Link, width int, after string) {
 	}
 	e.paint(colorLinks)
 	start := e.Mark()
-	e.Name(link.Name)
-	if link.ParentName != "" && parent != 0 {
-		e.Byte('@')
-		e.Name(link.ParentName)
-	} else if parent != 0 {
-		e.int("", "@if", int64(parent), "")
-	} else if hasParent {
-		e.Str("@NONE")
-	}
+	e.nameAtParent(link)
 	e.PadRight(start, width)
 	e.Str(after)
 	e.unpaint(colorLinks)
+}
+
+func (e *emitter) nameAtParent(link *core.Link) {
+	e.Name(link.Name)
+	switch {
+	case !link.Parent.Valid:
+	case link.Parent.Value == 0:
+		e.Str("@NONE")
+	case link.ParentName == "":
+		e.Str("@if")
+		e.Int(int64(link.Parent.Value))
+	default:
+		e.Byte('@')
+		e.Name(link.ParentName)
+	}
 }
 
 // farEnd is all that printBroadcast reads.
@@ -142,7 +156,9 @@ type farEnd struct {
 // printHardware follows the link's type.
 func (p *Printer) printHardware(link *core.Link) {
 	e := &p.out
-	if link.HardwareAddr != "" {
+	if link.Type == core.LinkTypeEthernet && e.isPlain() {
+		e.MAC(link.HardwareAddr)
+	} else if link.HardwareAddr != "" {
 		e.hardwareAddr("address", "", link.HardwareAddr, link.Type, "")
 	}
 	p.printBroadcast(link, link.BroadcastAddr)

@@ -5,7 +5,7 @@ package printer
 // several times faster than printing it field by field. The ordinary printer
 // makes the text, so the two cannot differ as long as the key has all that it reads.
 type memo[K comparable] struct {
-	entries [4]memoEntry[K]
+	entries [8]memoEntry[K]
 	next    int
 }
 
