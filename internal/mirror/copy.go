@@ -15,6 +15,7 @@ type anyCopy interface {
 	Names() (singular, plural string)
 	status() *copyStatus
 	count() int
+	buildIndexes()
 	needsNextHopObjects() bool
 
 	// refresh reads the rows on the links, and merges them into the copy.
@@ -58,6 +59,9 @@ type copyOf[T core.Row] struct {
 	// notice is the one being applied, and merging is set while a hinted reading is.
 	notice  *backend.Notice
 	merging bool
+	// collectLink appends to foundLinks. It is made once, as a closure for each row would be garbage.
+	collectLink func(*int, *string)
+	foundLinks  []int
 }
 
 func copyFrom[T core.Row](m *mirror, k kind.Of[T], treatment backend.Treatment[T], s source[T]) *copyOf[T] {
@@ -69,6 +73,7 @@ func copyFrom[T core.Row](m *mirror, k kind.Of[T], treatment backend.Treatment[T
 		s.sections, s.sectionOf = []section{{}}, nil
 	}
 	c := &copyOf[T]{source: &s, m: m, namer: newNamer(&s)}
+	c.collectLink = func(index *int, _ *string) { c.foundLinks = append(c.foundLinks, *index) }
 	c.startAfresh()
 	return c
 }
@@ -97,6 +102,11 @@ func (c *copyOf[T]) status() *copyStatus            { return &c.copyStatus }
 func (c *copyOf[T]) count() int                     { return c.kept.size }
 func (c *copyOf[T]) needsNextHopObjects() bool      { return c.AfterNextHopObject != nil }
 func (c *copyOf[T]) isAbout(n *backend.Notice) bool { return c.inNotice(n) != nil }
+
+func (c *copyOf[T]) buildIndexes() {
+	c.kept.byKey()
+	c.kept.byTag(0)
+}
 
 // heldWhole are the kinds that other rows depend on, whatever a watch selects.
 const heldWhole = core.LinkObjects | core.NextHopObjects

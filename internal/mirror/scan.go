@@ -50,7 +50,7 @@ type pass struct {
 	firstPage, lastPage page
 	// pagesRead counts the kernel's pages, up to the last with a row.
 	pagesRead int
-	sightings           []sighting
+	sightings []sighting
 	// listed counts the kernel's rows, rows those that are held, and discovered those
 	// of them that were not known before.
 	listed, rows, discovered int
@@ -149,8 +149,8 @@ func (s *scan[T]) readPass(ctx context.Context, section int, r request, attempt 
 			}
 		})
 	}
-	// The first dump of a whole table needs no search for rows that are known already.
-	blind := attempt == 0 && r.link == everyLink && s.fresh.keys == nil
+	// A first dump needs no search for rows that are known already, unless another link's may have had them.
+	blind := attempt == 0 && len(s.links) == 1 && s.fresh.keys == nil
 	// Two rows that look the same on one page are two rows.
 	onThisPage := func(id rowID) bool { return s.Same != nil && s.page(id) == current }
 	var listed T // outside the loop, as it escapes

@@ -121,6 +121,3 @@ func (s *scan[T]) removing(id rowID) {
 		}
 	}
 }
-
-// firstLink is a link whose dump lists the row, or everyLink.
-func (s *source[T]) firstLink(r *T) int { return append(s.linksOf(r), everyLink)[0] }

@@ -73,7 +73,7 @@ func (v *view[T]) AwaitsReread(id rowID) bool {
 	if c.scan != nil || c.stale[everyLink] != 0 {
 		return true
 	}
-	return slices.ContainsFunc(v.linksOf(v.peek(id)), func(link int) bool { return c.stale[link] != 0 })
+	return slices.ContainsFunc(v.copy.linksOf(v.peek(id)), func(link int) bool { return c.stale[link] != 0 })
 }
 
 func (v *view[T]) IsDump() bool         { return v.scan != nil }
@@ -124,7 +124,7 @@ func (v *view[T]) dropLink(link int) {
 			continue
 		}
 		// A kernel may keep a route's other next hops.
-		for _, other := range v.linksOf(r) {
+		for _, other := range v.copy.linksOf(r) {
 			if other != link && v.ownLink == nil {
 				v.Reread(other, backend.Unreliable)
 			}
@@ -133,18 +133,23 @@ func (v *view[T]) dropLink(link int) {
 	}
 }
 
-func (s *source[T]) linksOf(r *T) (links []int) {
-	s.Links(r, func(index *int, _ *string) { links = append(links, *index) })
-	return links
+// linksOf returns a list that lasts until its next call.
+func (c *copyOf[T]) linksOf(r *T) []int {
+	c.foundLinks = c.foundLinks[:0]
+	c.Links(r, c.collectLink)
+	return c.foundLinks
 }
 
+// firstLink is a link whose dump lists the row, or everyLink.
+func (c *copyOf[T]) firstLink(r *T) int { return append(c.linksOf(r), everyLink)[0] }
+
 // isOn reports whether a dump of any of the links lists the row.
-func (s *source[T]) isOn(r *T, links ...int) bool {
+func (c *copyOf[T]) isOn(r *T, links ...int) bool {
 	switch {
 	case links[0] == everyLink:
 		return true
-	case s.ownLink != nil:
-		return slices.Contains(links, s.ownLink(r))
+	case c.ownLink != nil:
+		return slices.Contains(links, c.ownLink(r))
 	}
-	return slices.ContainsFunc(s.linksOf(r), func(link int) bool { return slices.Contains(links, link) })
+	return slices.ContainsFunc(c.linksOf(r), func(link int) bool { return slices.Contains(links, link) })
 }

@@ -96,6 +96,7 @@ func (w *watcher) readAll(ctx context.Context) (overflowed bool, err error) {
 		// What is still stale after a few attempts is put right by events.
 		if agree || err == nil && attempt >= maxAttempts {
 			for _, c := range w.copies {
+				c.buildIndexes() // or else the first change would wait for them
 				w.schedulePoll(c.Object(), took*time.Duration(c.count()+1)/time.Duration(w.rowCount()+len(w.copies)))
 			}
 			return overflowed, nil

@@ -38,7 +38,7 @@ func TestAddressesCostTheSameBesideAnyNumberOfRoutes(t *testing.T) {
 	visits := func(routeCount int) int {
 		m := synced(t, kernelWithRoutes(routeCount), core.WatchOptions{})
 		routes := copyIn[core.Route](m)
-		routes.kept.byTag(0) // which builds the index, once
+		routes.buildIndexes()
 		before := routes.kept.visits
 		for _, action := range []backend.Action{backend.Put, backend.Delete} {
 			for n := range 100 {
@@ -86,14 +86,13 @@ func TestRouteTakesUnderAHundredBytes(t *testing.T) {
 	}
 	k := kernelWithRoutes(count)
 	before := inUse()
-	routes := copyIn[core.Route](synced(t, k, core.WatchOptions{})).kept
-	routes.byKey()
-	routes.byTag(0)
+	routes := copyIn[core.Route](synced(t, k, core.WatchOptions{}))
+	routes.buildIndexes()
 	if got := (inUse() - before) / count; got > limit {
 		t.Errorf("got %d bytes for a route with its indexes, want at most %d", got, limit)
 	}
-	if routes.size != count {
-		t.Errorf("got %d routes, want %d", routes.size, count)
+	if routes.count() != count {
+		t.Errorf("got %d routes, want %d", routes.count(), count)
 	}
 }
 
