@@ -13,9 +13,9 @@ import (
 
 // handoverCommands are beyond ifkit, each for the word given.
 var handoverCommands = []struct{ line, input, word string }{
-	{line: "ip rule add from 192.0.2.1 table 5", word: "rule"},
-	{line: "ip -batch -", input: "address add 10.1.0.1/24 dev a0\nrule add from 192.0.2.2 table 6\naddress add 10.2.0.1/24 dev a0\n", word: "rule"},
-	{line: "ip -batch /dev/stdin", input: "address add 10.3.0.1/24 dev a0\nrule add from 192.0.2.3 table 7\n", word: "rule"},
+	{line: "ip addrlabel add prefix 2001:db8:5::/48 label 5", word: "addrlabel"},
+	{line: "ip -batch -", input: "address add 10.1.0.1/24 dev a0\naddrlabel add prefix 2001:db8:6::/48 label 6\naddress add 10.2.0.1/24 dev a0\n", word: "addrlabel"},
+	{line: "ip -batch /dev/stdin", input: "address add 10.3.0.1/24 dev a0\naddrlabel add prefix 2001:db8:7::/48 label 7\n", word: "addrlabel"},
 	{line: "ifconfig a0 mtu 1300", word: "mtu"},
 	{line: "route add -net 10.5.0.0/16 dev a0", word: "add"},
 	{line: "arp -i a0 -Ds 0.0.0.0 a0 netmask 0.0.0.0 pub", word: "netmask"},
@@ -27,7 +27,7 @@ var handoverCommands = []struct{ line, input, word string }{
 func handoverTwins(t *testing.T) twins {
 	t.Helper()
 	w := nettoolsTwins(t)
-	w.state = defaultState + "\nip rule; cat /proc/sys/net/ipv4/conf/a?/proxy_arp"
+	w.state = defaultState + "\nip addrlabel; cat /proc/sys/net/ipv4/conf/a?/proxy_arp"
 	return w
 }
 
@@ -41,7 +41,7 @@ func TestHandoverReachesTheSystemsTool(t *testing.T) {
 			t.Errorf("%s: %+v", c.line, r)
 		}
 	}
-	for _, argv := range [][]string{{"arp", "-Z"}, {"ip", "rule", "add", "two words", ""}, {"ifconfig", "\xff *", "up"}} {
+	for _, argv := range [][]string{{"arp", "-Z"}, {"ip", "addrlabel", "add", "two words", ""}, {"ifconfig", "\xff *", "up"}} {
 		if r := w.same(t, argv...); r.status == 0 {
 			t.Errorf("%q did not fail", argv)
 		}

@@ -145,17 +145,24 @@ func (w twins) same(t testing.TB, argv ...string) result {
 	if got != want {
 		t.Errorf("%q:\n%s", argv, difference(want, got))
 	}
+	w.agree(t, fmt.Sprintf("%q", argv))
+	return want
+}
+
+// agree checks that the states are equal after what was done.
+func (w twins) agree(t testing.TB, done string) bool {
+	t.Helper()
 	theirs, ours := host{lab: w.theirs.lab}, host{lab: w.ours.lab} // As root, with no input.
 	// The kernel reports a change of carrier up to a second late.
 	for deadline := time.Now().Add(3 * time.Second); ; time.Sleep(50 * time.Millisecond) {
 		late := time.Now().After(deadline)
 		wantState, gotState := result{stdout: theirs.sh(t, w.state)}, result{stdout: ours.sh(t, w.state)}
 		if gotState == wantState {
-			return want
+			return true
 		}
 		if late {
-			t.Errorf("state after %q:\n%s", argv, difference(wantState, gotState))
-			return want
+			t.Errorf("state after %s:\n%s", done, difference(wantState, gotState))
+			return false
 		}
 	}
 }

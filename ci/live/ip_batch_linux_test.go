@@ -59,7 +59,7 @@ func TestIPBatchNamesTheFailingLineOfMany(t *testing.T) {
 func TestIPBatchWithABadLineChangesNothing(t *testing.T) {
 	t.Parallel()
 	h := newHost(t)
-	for _, bad := range []string{"address add 10.0.0.999/8 dev lo", "rule add from all", `link set lo alias "open`} {
+	for _, bad := range []string{"address add 10.0.0.999/8 dev lo", "addrlabel flush", `link set lo alias "open`} {
 		r := h.stdin("address add 10.0.0.1/8 dev lo\n"+bad+"\n").ifkit(t, "ip", "-force", "-batch", "-")
 		if r.status == 0 || !strings.Contains(r.stderr, "-:2") || strings.Contains(h.sh(t, "ip address"), "10.0.0.1") {
 			t.Errorf("%s: got %+v", bad, r)
