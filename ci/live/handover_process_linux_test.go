@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"golang.org/x/sys/unix"
+
 	"github.com/ifkit/ifkit/ci/internal/lab"
 )
 
@@ -107,17 +109,18 @@ func TestABatchThroughALinkIsTheSystems(t *testing.T) {
 	}
 }
 
-// ifkit does not decode AX.25 addresses, and a tap can claim that type.
+// ifkit does not list MCTP addresses, and a tap can claim to be such a link.
 func TestALateRowComesFromTheSystemsTool(t *testing.T) {
 	t.Parallel()
 	h := newHost(t)
 	h.grow(t, lab.Uplinks, 600)
 	h.sh(t, "ip tuntap add odd mode tap")
-	h.do(t, func() error { return setTapType("odd", syscall.ARPHRD_AX25) })
-	for _, options := range []string{"", "-j", "-j -p", "-o -c", "-s -d"} {
-		for _, object := range []string{"link", "address"} {
-			h.handingOver().same(t, strings.Fields("ip "+options+" "+object)...)
-		}
+	h.do(t, func() error { return setTapType("odd", unix.ARPHRD_MCTP) })
+	if got := h.viaLink().ifkit(t, "ip", "address"); got.status != 1 || strings.Index(got.stdout, " odd: ") < 128<<10 {
+		t.Fatalf("alone: got status %d and %d bytes, want an omission after the first output", got.status, len(got.stdout))
+	}
+	for _, options := range []string{"", "-j", "-j -p", "-o -c", "-br", "-d"} {
+		h.handingOver().same(t, strings.Fields("ip "+options+" address")...)
 	}
 }
 

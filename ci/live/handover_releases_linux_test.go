@@ -43,7 +43,14 @@ func TestWordsOfEachRelease(t *testing.T) {
 			"neigh add 10.0.0.2 lladdr 02:00:00:00:00:03 dev a0", "-j neigh get 10.0.0.2 dev a0", "-4 address flush dev a0:1",
 			"neigh add 10.0.0.3 lladdr 02:00:00:00:00:04 dev a0 nud noarp extern_valid",
 		} {
-			w.same(t, strings.Fields("ip "+line)...)
+			argv := strings.Fields("ip " + line)
+			want, got := withoutStderr(w.theirs.real(t, argv...)), withoutStderr(w.ours.ifkit(t, argv...))
+			if got != want {
+				t.Errorf("ip %s:\n%s", line, difference(want, got))
+			}
+			if !w.agree(t, line) {
+				return
+			}
 		}
 	})
 }
