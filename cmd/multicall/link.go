@@ -29,9 +29,9 @@ func runLink(ctx context.Context, env *cli.Env, tool cli.Tool, args []string) in
 	}
 	switch {
 	case env.Getenv(noHandoverVariable) != "":
-		return finish(env, program, tool.Run(ctx, env, args), "unset "+noHandoverVariable+" to let the system's "+tool.Name+" do it")
+		return finish(env, program, tool.Run(ctx, env, args), "unset "+noHandoverVariable+" and let the system's "+tool.Name+" run")
 	case system == nil:
-		return finish(env, program, tool.Run(ctx, env, args), "there is "+systool.NotFound(tool.Name)+": install one")
+		return finish(env, program, tool.Run(ctx, env, args), "install the system's tool ("+systool.NotFound(tool.Name)+")")
 	}
 
 	env.StandInFor(system)
@@ -40,7 +40,7 @@ func runLink(ctx context.Context, env *cli.Env, tool cli.Tool, args []string) in
 		err := tool.Run(ctx, env, args)
 		if !env.WantsHandOver(err) {
 			env.Release()
-			return finish(env, program, err, "run "+system.Path+" for it")
+			return finish(env, program, err, "run "+system.Path)
 		}
 	}
 	err := env.Abandon()

@@ -66,13 +66,16 @@ func finish(env *cli.Env, program string, err error, remedy string) int {
 		env.Warnf("%s: %v\n", program, err)
 		status = statusFailed
 		if refused {
-			env.Warnf("%s: %s\n", program, remedy)
+			env.Warnf("%s: %s; --help lists what is native\n", program, remedy)
 			status = statusRefused
 		}
 	}
 	for _, what := range env.Omitted() {
 		env.Warnf("%s: not shown: %s\n", program, what)
 		status = max(status, statusFailed)
+	}
+	if len(env.Omitted()) > 0 {
+		env.Warnf("%s: to see it, %s\n", program, remedy)
 	}
 	if outErr != nil {
 		if !errors.Is(outErr, syscall.EPIPE) {

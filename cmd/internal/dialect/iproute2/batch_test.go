@@ -66,7 +66,7 @@ func TestBatchGathersWritesUntilNamesChange(t *testing.T) {
 
 func TestWhatIsNotUnderstoodIsNotNative(t *testing.T) {
 	for _, command := range []string{
-		"", "-r a", "-V", "-B l", "-f mpls r", "-batch", "-", "m", "ru", "netns", "addrl", "a help", "a save", "l prop", "l set h",
+		"", "-r a", "-V", "-B l", "-f mpls r", "-batch", "-", "m", "ru save", "netns", "addrl", "a help", "a save", "l prop", "l set h",
 		"a add 10.0.0.1 dev eth0 anycast 10.0.0.2", "a add dev eth0", "a add default dev eth0", "a flush up", "a flush master eth0",
 		"a s label [[:digit:]]", "l set eth0 b ff:ff:ff:ff:ff:ff", "l set eth0 mtu -1", "l set eth0 address 02-00-00-00-00-01",
 		"l set eth0 type vlan id 6", "l set group 1 up", "l add x type can", "l add x type vlan id 5 egress-qos-map 1:2",

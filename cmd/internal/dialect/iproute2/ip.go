@@ -112,6 +112,7 @@ func parseObject(a *args) (plan, error) {
 	case a.verb("route"):
 		return parseRoute(a)
 	case a.verb("rule"):
+		return parseRule(a)
 	case a.verb("neighbor", "neighbour"):
 		return parseNeighbor(a)
 	case a.verb("ntable", "ntbl"):
@@ -120,7 +121,10 @@ func parseObject(a *args) (plan, error) {
 	case a.verb("l2tp", "fou", "ila", "macsec", "tunnel", "tunl", "tuntap", "tap", "token", "tcpmetrics", "tcp_metrics"):
 	case a.verb("monitor"):
 		return parseMonitor(a)
-	case a.verb("xfrm", "mroute", "mrule", "netns", "netconf", "vrf", "sr", "nexthop", "mptcp", "ioam", "help", "stats"):
+	case a.verb("xfrm", "mroute", "mrule", "netns", "netconf", "vrf", "sr"):
+	case a.verb("nexthop"):
+		return parseNextHop(a)
+	case a.verb("mptcp", "ioam", "help", "stats"):
 	default:
 		return plan{}, failf(1, "Object \"%s\" is unknown, try \"ip help\".\n", object)
 	}
