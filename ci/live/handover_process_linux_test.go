@@ -3,6 +3,7 @@ package live
 import (
 	"bufio"
 	"context"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -12,8 +13,6 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
-
-	"github.com/ifkit/ifkit/ci/internal/lab"
 )
 
 // withScriptAsIP puts a script in the place of the system's ip.
@@ -113,7 +112,11 @@ func TestABatchThroughALinkIsTheSystems(t *testing.T) {
 func TestALateRowComesFromTheSystemsTool(t *testing.T) {
 	t.Parallel()
 	h := newHost(t)
-	h.grow(t, lab.Uplinks, 600)
+	addresses := make([]string, 2000)
+	for i := range addresses {
+		addresses[i] = fmt.Sprintf("address add 10.0.%d.%d/32 dev lo", i/250, i%250)
+	}
+	h.batch(t, addresses...)
 	h.sh(t, "ip tuntap add odd mode tap")
 	h.do(t, func() error { return setTapType("odd", unix.ARPHRD_MCTP) })
 	if got := h.viaLink().ifkit(t, "ip", "address"); got.status != 1 || strings.Index(got.stdout, " odd: ") < 128<<10 {

@@ -87,10 +87,10 @@ const (
   ifconfig -g GROUP
 `
 	freeBSDNetstatHelp = `ifkit does these itself:
-  netstat [--libxo STYLE] -r [-nW46] [-f FAMILY] [-F FIB]
+  netstat [--libxo STYLE] -r [-lnSW46] [-f FAMILY] [-F FIB]
   netstat [--libxo STYLE] -i | -I IF [-bdnW46] [-f FAMILY]
 `
 	freeBSDRouteHelp = `ifkit does these itself:
-  route [-n] [-4 | -6] get [-inet | -inet6] [-host | -net] [-fib FIB] DESTINATION
+  route [-nq] [-4 | -6] get [-inet | -inet6] [-host | -net] [-fib FIB] DESTINATION
 `
 )

@@ -26,8 +26,8 @@ func (s *session) runBatch(file string) error {
 	}
 	s.env.Commit() // the failures that follow are those of single lines
 	b := batch{session: s, file: file}
-	for i := range lines {
-		if err := b.runLine(&lines[i]); err != nil {
+	for line := range lines.All() {
+		if err := b.runLine(line); err != nil {
 			return err
 		}
 	}

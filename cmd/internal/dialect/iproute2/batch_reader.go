@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
+	"github.com/ifkit/ifkit/internal/blocks"
 )
 
 // batchLine is a command of a batch file, with the number of its last line.
@@ -20,7 +21,7 @@ type batchLine struct {
 const mostWords = 511
 
 // readBatch parses a whole file, and fails at the first line that is wrong.
-func (s *session) readBatch(file string) ([]batchLine, error) {
+func (s *session) readBatch(file string) (*blocks.Queue[batchLine], error) {
 	lines, err := s.env.Lines(file)
 	if _, unopened := errors.AsType[*fs.PathError](err); unopened {
 		return nil, cli.Exitf(statusFailed, "Cannot open file \"%s\" for reading: %s\n", file, cli.Strerror(err))
@@ -36,7 +37,7 @@ func (s *session) readBatch(file string) ([]batchLine, error) {
 	if reader.continuedAt != 0 {
 		return nil, nothingChanged(badLine(file, reader.continuedAt, failf(statusFailed, "Missing continuation line\n")))
 	}
-	return reader.commands, nil
+	return &reader.commands, nil
 }
 
 // nothingChanged adds what a user of ip does not expect: that the lines before
@@ -51,7 +52,7 @@ func nothingChanged(err error) error {
 // batchReader turns lines into commands.
 type batchReader struct {
 	*session
-	commands []batchLine
+	commands blocks.Queue[batchLine]
 	// continued is the command so far, if line continuedAt ended in a backslash.
 	continued   []byte
 	continuedAt int
@@ -91,7 +92,7 @@ func (r *batchReader) add(number int, line string) (err error) {
 	if r.env.CanHandOver() && (p.run != nil && isListing(r.words) || len(r.words) > mostWords) {
 		return cli.NotNative(r.words[0])
 	}
-	r.commands = append(r.commands, batchLine{p, number})
+	r.commands.Add(&batchLine{p, number})
 	return nil
 }
 

@@ -27,6 +27,12 @@ func (a *args) number(bitSize int, why string) uint64 {
 
 // parseIPv4 reads one to four numbers between dots: 10.1 is 10.1.0.0.
 func parseIPv4(word string) (netip.Addr, bool) {
+	if strings.Count(word, ".") == 3 {
+		// This is quicker for the usual form, and refuses octal and hex.
+		if addr, err := netip.ParseAddr(word); err == nil {
+			return addr, addr.Is4()
+		}
+	}
 	var octets [4]byte
 	for i := range octets {
 		part, rest, more := strings.Cut(word, ".")
