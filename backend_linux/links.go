@@ -107,6 +107,13 @@ func (b *Backend) Links(ctx context.Context, filter core.LinkFilter) iter.Seq2[c
 
 // ScanLinks implements listing.Scanner.
 func (b *Backend) ScanLinks(ctx context.Context, filter core.LinkFilter) inplace.Stream[core.Link] {
+	if filter.With&core.WithBridgeVLANs != 0 {
+		return inplace.Of(b.withBridgeVLANs(ctx, &filter, b.scanLinks(ctx, filter).Seq()))
+	}
+	return b.scanLinks(ctx, filter)
+}
+
+func (b *Backend) scanLinks(ctx context.Context, filter core.LinkFilter) inplace.Stream[core.Link] {
 	return func(visit func(*core.Link) bool) error {
 		decoder, mask := b.linkDecoder(filter.With), linkMask(filter.With)
 		namespaces := namespaceNames{backend: b}
