@@ -36,23 +36,13 @@ type planner struct {
 var errOtherChange = errors.New("not a change of this part")
 
 func (p *planner) plan(change core.Change) (plan, error) {
-	if links, ok := any(p).(interface {
-		planLink(core.Change) (plan, error)
-	}); ok {
-		if planned, err := links.planLink(change); err != errOtherChange {
-			return planned, err
-		}
+	if planned, err := p.planLink(change); err != errOtherChange {
+		return planned, err
 	}
 	if planned, err := p.planRouting(change); err != errOtherChange {
 		return planned, err
 	}
 	switch c := change.(type) {
-	case core.AddLink:
-		return single(addLink(&c, &p.namespaces))
-	case core.SetLink:
-		return single(setLink(&c, &p.namespaces))
-	case core.DeleteLink:
-		return single(deleteLink(c))
 	case core.PutAddress:
 		return single(putAddress(&c), nil)
 	case core.DeleteAddress:

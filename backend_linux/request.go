@@ -19,11 +19,6 @@ type request struct {
 	body netlink.Builder
 }
 
-func newRequest(kind, flags uint16, header interface{ Serialize() []byte }) *request {
-	const usualSize = 96
-	return &request{kind, flags, append(make([]byte, 0, usualSize), header.Serialize()...)}
-}
-
 func (r *request) addBytes(kind uint16, value []byte)   { r.body.Bytes(kind, value) }
 func (r *request) addString(kind uint16, value string)  { r.body.String(kind, value) }
 func (r *request) addUint32(kind uint16, value uint32)  { r.body.Uint32(kind, value) }
@@ -33,12 +28,6 @@ func (r *request) addAddr(kind uint16, addr netip.Addr) { r.body.Addr(kind, addr
 func (r *request) appendTo(datagram []byte, seq uint32) []byte {
 	return netlink.AppendMessage(datagram, netlink.Message{Type: r.kind, Flags: r.flags | netlink.FlagRequest, Seq: seq, Body: r.body})
 }
-
-// rawHeader is a fixed header that package nl has no type for.
-type rawHeader []byte
-
-func (h rawHeader) Len() int          { return len(h) }
-func (h rawHeader) Serialize() []byte { return h }
 
 func kernelFamily(f core.Family) uint8 {
 	switch f {

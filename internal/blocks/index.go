@@ -29,7 +29,7 @@ func (x *Index[T]) bucket(key int) *int32 {
 	return &x.buckets[(k+k>>shift+k>>shift>>shift)&uint(len(x.buckets)-1)]
 }
 
-func (x *Index[T]) entry(link int32) *entry[T] { return x.entries.At(int(link) - 1) }
+func (x *Index[T]) entry(link int32) *entry[T] { return x.entries.at(uint(link) - 1) }
 
 // Len returns the number of keys.
 func (x *Index[T]) Len() int { return x.length }
@@ -51,23 +51,29 @@ func (x *Index[T]) Get(key int) *T {
 
 // Put is Get that gives a new key the zero value.
 func (x *Index[T]) Put(key int) *T {
-	if value := x.Get(key); value != nil {
-		return value
-	}
 	if x.length == len(x.buckets) {
 		x.grow()
 	}
-	x.length++
 	bucket := x.bucket(key)
-	added := entry[T]{key: key, next: *bucket}
-	if x.free == 0 {
-		*bucket = int32(x.entries.Len() + 1)
-		return &x.entries.Add(&added).value
+	for link := *bucket; link != 0; {
+		e := x.entry(link)
+		if e.key == key {
+			return &e.value
+		}
+		link = e.next
 	}
-	e := x.entry(x.free)
-	*bucket, x.free = x.free, e.next
-	*e = added
-	return &e.value
+	var added *entry[T]
+	link := x.free
+	if link == 0 {
+		added = x.entries.extend()
+		link = int32(x.entries.tail)
+	} else {
+		added = x.entry(link)
+		x.free = added.next
+	}
+	added.key, added.next, *bucket = key, *bucket, link
+	x.length++
+	return &added.value
 }
 
 // grow is called only when no entry is free.

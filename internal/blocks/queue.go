@@ -20,20 +20,24 @@ type Queue[T any] struct {
 func (q *Queue[T]) Len() int { return int(q.tail - q.head) }
 
 // At returns the item that has that many before it.
-func (q *Queue[T]) At(position int) *T {
-	at := q.head + uint(position)
-	return &q.blocks[at/blockLen][at%blockLen]
-}
+func (q *Queue[T]) At(position int) *T { return q.at(q.head + uint(position)) }
+
+func (q *Queue[T]) at(place uint) *T { return &q.blocks[place/blockLen][place%blockLen] }
 
 // Add copies an item to the end, and returns the copy.
 func (q *Queue[T]) Add(item *T) *T {
+	added := q.extend()
+	*added = *item
+	return added
+}
+
+// extend adds an item that is zero, unless one was dropped from its place.
+func (q *Queue[T]) extend() *T {
 	if q.tail/blockLen == uint(len(q.blocks)) {
 		q.grow()
 	}
-	added := &q.blocks[q.tail/blockLen][q.tail%blockLen]
-	*added = *item
 	q.tail++
-	return added
+	return q.at(q.tail - 1)
 }
 
 func (q *Queue[T]) grow() {

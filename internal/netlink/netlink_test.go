@@ -48,7 +48,27 @@ func TestWhatIsBuiltIsWalked(t *testing.T) {
 	}
 }
 
+func TestATableNoticesAnotherLayoutOfTheSameLength(t *testing.T) {
+	var table Table
+	for _, kinds := range [][2]uint16{{1, 2}, {1, 2}, {2, 1}, {2, 3}} {
+		var b Builder
+		b.Uint32(kinds[0], 100+uint32(kinds[0]))
+		b.Uint32(kinds[1], 100+uint32(kinds[1]))
+		table.Read(NativeOrder(), b)
+		for kind := range uint8(4) {
+			want := uint32(0)
+			if slices.Contains(kinds[:], uint16(kind)) {
+				want = 100 + uint32(kind)
+			}
+			if got := table.Uint32(kind); got != want {
+				t.Errorf("types %v: got %d for type %d, want %d", kinds, got, kind, want)
+			}
+		}
+	}
+}
+
 func TestATableEqualsAWalk(t *testing.T) {
+	var table Table
 	rapid.Check(t, func(t *rapid.T) {
 		order := Order(rapid.Bool().Draw(t, "big-endian"))
 		var raw []byte
@@ -69,7 +89,6 @@ func TestATableEqualsAWalk(t *testing.T) {
 				want[walk.Type] = walk.Data
 			}
 		}
-		var table Table
 		table.Read(order, raw)
 		if errors.Is(table.Err, ErrMalformed) != errors.Is(walk.Err, ErrMalformed) {
 			t.Fatalf("got the error %v, want %v", table.Err, walk.Err)

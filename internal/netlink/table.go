@@ -1,58 +1,86 @@
 package netlink
 
-import (
-	"encoding/binary"
-	"math/bits"
-)
+import "encoding/binary"
 
-// Table finds the attributes of one message by their type. For a message of many
-// attributes it is several times faster than a walk with Attrs. It holds the types
-// below 64, and of two attributes of one type the first, as ip does.
+// Table finds the attributes of one message by their type. It holds the types
+// below 64, and of two attributes of one type the first, as ip does. A value too
+// short for its type reads as zero and sets Err.
 //
-// A value too short for its type reads as zero and sets Err.
+// Use one table for all the messages of a dump. A walk is slow because each
+// attribute's place follows from the one before, but most messages have the
+// same attributes in the same places as the last, and that is quick to check.
 type Table struct {
 	Err error
 
-	order Order
-	all   []byte
-	// ends has where each type's header ends, or 0.
-	ends [64]uint32
+	order  Order
+	all    []byte
+	values [64]span
+	// layout is every header of the last message, unless that was malformed.
+	layout []placedHeader
 }
+
+// span is where a value lies. Its end is 0 for an attribute that is not there.
+type span struct{ start, end uint32 }
+
+type placedHeader struct{ at, bytes uint32 }
 
 // Read replaces the table by the attributes in b.
 func (t *Table) Read(order Order, b []byte) {
-	t.Err, t.order, t.all, t.ends = nil, order, b, [64]uint32{}
-	size, end := uint(len(b)), uint(0)
-	for at := uint(0); at+AttrHeaderLen <= size; at = (end + 3) &^ 3 {
-		header := binary.LittleEndian.Uint32(b[at : at+AttrHeaderLen : at+AttrHeaderLen])
-		if order == BigEndian {
-			header = bits.RotateLeft32(bits.ReverseBytes32(header), 16)
-		}
-		length, kind := uint(uint16(header)), header>>16&typeMask
-		if length < AttrHeaderLen {
-			break
-		}
-		if kind < uint32(len(t.ends)) && t.ends[kind] == 0 {
-			t.ends[kind] = uint32(at + AttrHeaderLen)
-		}
-		end = at + length
-	}
-	if end > size || (end+3)&^3 < size {
-		t.Err, t.ends = Malformed("attribute length does not fit the message"), [64]uint32{}
+	same := len(b) == len(t.all) && order == t.order && len(t.layout) > 0 && hasLayout(b, t.layout)
+	t.Err, t.order, t.all = nil, order, b
+	if !same {
+		t.walk()
 	}
 }
 
-// Has reports whether there is an attribute of the type.
-func (t *Table) Has(kind uint8) bool { return t.ends[kind&63] != 0 }
-
-// Value returns an attribute's value, or nil if there is none.
-func (t *Table) Value(kind uint8) []byte {
-	start := uint(t.ends[kind&63])
-	if start == 0 {
-		return nil
+func hasLayout(b []byte, layout []placedHeader) bool {
+	for _, header := range layout {
+		at := uint(header.at)
+		if binary.NativeEndian.Uint32(b[at:at+AttrHeaderLen:at+AttrHeaderLen]) != header.bytes {
+			return false
+		}
 	}
-	header := start - AttrHeaderLen
-	return t.all[start : header+uint(t.order.Uint16(t.all[header:start]))]
+	return true
+}
+
+func (t *Table) walk() {
+	t.values = [64]span{}
+	layout, rest := t.layout[:0], t.all
+	for len(rest) > 0 {
+		length := 0
+		if len(rest) >= AttrHeaderLen {
+			length = int(t.order.Uint16(rest))
+		}
+		if length < AttrHeaderLen || length > len(rest) {
+			t.Err, t.layout = Malformed("attribute length does not fit the message"), nil
+			return
+		}
+		at := uint32(len(t.all) - len(rest))
+		if kind := t.order.Uint16(rest[2:]) & typeMask; kind < 64 && t.values[kind].end == 0 {
+			t.values[kind] = span{at + AttrHeaderLen, at + uint32(length)}
+		}
+		layout = append(layout, placedHeader{at, binary.NativeEndian.Uint32(rest)})
+		rest = rest[min(Align(length), len(rest)):]
+	}
+	t.layout = layout
+}
+
+// Has reports whether there is an attribute of the type.
+func (t *Table) Has(kind uint8) bool { return t.values[kind&63].end != 0 }
+
+// Value returns an attribute's value, which is empty if there is none.
+func (t *Table) Value(kind uint8) []byte {
+	value := t.values[kind&63]
+	return t.all[value.start:value.end]
+}
+
+// Sized returns a value of at least that size, or nil.
+func (t *Table) Sized(kind uint8, size int) []byte {
+	if value := t.Value(kind); len(value) >= size {
+		return value
+	}
+	t.failIfThere(kind)
+	return nil
 }
 
 // Text returns a value up to its NUL, without a copy.
@@ -68,31 +96,27 @@ func (t *Table) Text(kind uint8) []byte {
 
 // Uint32 reads a value, or gives 0 if there is none.
 func (t *Table) Uint32(kind uint8) uint32 {
-	start := uint(t.ends[kind&63])
-	if start == 0 {
-		return 0
+	if value := t.values[kind&63]; value.end-value.start >= 4 {
+		start := uint(value.start)
+		return t.order.Uint32(t.all[start : start+4 : start+4])
 	}
-	if start+4 <= uint(len(t.all)) {
-		attr := (*[8]byte)(t.all[start-AttrHeaderLen:])
-		if t.order.Uint16(attr[:]) >= 8 {
-			return t.order.Uint32(attr[AttrHeaderLen:])
-		}
-	}
-	t.Fail(Malformed("attribute is too short"))
+	t.failIfThere(kind)
 	return 0
 }
 
 // Uint8 reads a value, or gives 0 if there is none.
 func (t *Table) Uint8(kind uint8) uint8 {
-	start := uint(t.ends[kind&63])
-	if start == 0 {
-		return 0
+	if value := t.values[kind&63]; value.end != value.start {
+		return t.all[value.start]
 	}
-	if t.order.Uint16(t.all[start-AttrHeaderLen:start]) > AttrHeaderLen {
-		return t.all[start]
-	}
-	t.Fail(Malformed("attribute is too short"))
+	t.failIfThere(kind)
 	return 0
+}
+
+func (t *Table) failIfThere(kind uint8) {
+	if t.Has(kind) {
+		t.Fail(Malformed("attribute is too short"))
+	}
 }
 
 // Fail sets Err, unless it is set.

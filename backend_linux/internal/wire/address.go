@@ -59,7 +59,7 @@ func (d *Decoder) Address(body []byte, a *core.Address) (bool, error) {
 	if t.Has(addressMetric) || t.Has(AddressOrigin) {
 		a.Metric, a.Origin = t.Uint32(addressMetric), core.AddressOrigin(t.Uint8(AddressOrigin))
 	}
-	if times := structure(t, addressLifetimes, 8); times != nil { // struct ifa_cacheinfo
+	if times := t.Sized(addressLifetimes, 8); times != nil { // struct ifa_cacheinfo
 		a.PreferredFor, a.ValidFor = lifetime(d.Order.Uint32(times)), lifetime(d.Order.Uint32(times[4:]))
 	}
 	return true, t.Err

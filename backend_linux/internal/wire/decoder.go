@@ -25,6 +25,8 @@ type Decoder struct {
 	spareStats []core.LinkStats
 	// These seldom differ from one row to the next, so they are not allocated anew.
 	qdisc, kind, masterKind, broadcast, label, neighborAddr repeated
+	// plainInfo is the last IFLA_LINKINFO that held only a kind, as a veth's does.
+	plainInfo, plainKind string
 }
 
 // attrsOf returns the decoder's one table, with the attributes in b.
@@ -48,18 +50,6 @@ func ipAddr(t *netlink.Table, kind, family uint8) netip.Addr {
 		t.Fail(malformed("address has the wrong length"))
 	}
 	return netip.Addr{}
-}
-
-// structure returns a value of at least that size, or nil.
-func structure(t *netlink.Table, kind uint8, size int) []byte {
-	value := t.Value(kind)
-	if len(value) >= size {
-		return value
-	}
-	if t.Has(kind) {
-		t.Fail(malformed("attribute is too short"))
-	}
-	return nil
 }
 
 type repeated string

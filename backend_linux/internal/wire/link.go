@@ -114,9 +114,7 @@ func (d *Decoder) Link(body []byte, l *core.Link) (bool, error) {
 	}
 	err = identified(l.Index, l.Name, t.Err)
 	if err == nil && d.With&core.WithDetails != 0 {
-		ipv6Stats := l.IPv6Stats
 		l.Details, err = d.linkDetails(all, l)
-		l.IPv6Stats = ipv6Stats
 	}
 	return true, err
 }
@@ -137,7 +135,7 @@ func (d *Decoder) unusualLinkAttrs(t *netlink.Table, functions []byte, l *core.L
 	}
 	// Every link has IFLA_XDP, but without a program it holds only a mode of 0.
 	const onlyMode = 8
-	if xdp := t.Value(linkXDP); xdp != nil && (len(xdp) != onlyMode || xdp[netlink.AttrHeaderLen] != 0) {
+	if xdp := t.Value(linkXDP); len(xdp) > 0 && (len(xdp) != onlyMode || xdp[netlink.AttrHeaderLen] != 0) {
 		t.Fail(xdpPrograms(d.Order.Attrs(xdp), l))
 	}
 	if t.Has(linkProperties) {
@@ -161,7 +159,12 @@ func (d *Decoder) unusualLinkAttrs(t *netlink.Table, functions []byte, l *core.L
 }
 
 func (d *Decoder) linkKinds(t *netlink.Table, l *core.Link) {
-	attrs := netlink.Order(d.Order).Attrs(t.Value(linkInfo))
+	info := t.Value(linkInfo)
+	if string(info) == d.plainInfo {
+		l.Kind = d.plainKind
+		return
+	}
+	attrs := netlink.Order(d.Order).Attrs(info)
 	for attrs.Next() {
 		switch attrs.Type {
 		case infoKind:
@@ -169,6 +172,9 @@ func (d *Decoder) linkKinds(t *netlink.Table, l *core.Link) {
 		case infoMasterKind:
 			l.MasterKind = d.masterKind.string(attrs.Text())
 		}
+	}
+	if attrs.Err == nil && len(info) == align(netlink.AttrHeaderLen+len(l.Kind)+1) && l.MasterKind == "" {
+		d.plainInfo, d.plainKind = d.Strings.Copy(info), l.Kind
 	}
 	t.Fail(attrs.Err)
 }

@@ -7,7 +7,7 @@ import (
 
 func (d *Decoder) linkCounters(t *netlink.Table, l *core.Link) {
 	const inEveryKernel = 23
-	if values := structure(t, linkStats64, 8*inEveryKernel); values != nil && d.With&core.WithStats != 0 {
+	if values := t.Sized(linkStats64, 8*inEveryKernel); values != nil && d.With&core.WithStats != 0 {
 		l.Stats = d.linkStats(values)
 		l.Stats.CarrierChanges = optional32(t, linkCarrierChanges)
 	}

@@ -38,7 +38,7 @@ func (d *Decoder) Neighbor(body []byte, n *core.Neighbor) (bool, error) {
 		t.Fail(malformed("neighbour has no address"))
 	}
 	n.HardwareAddr = core.HardwareAddr(d.neighborAddr.shared(d.Strings, t.Value(neighborHardwareAddr)))
-	if ages := structure(t, neighborAges, 16); ages != nil { // struct nda_cacheinfo
+	if ages := t.Sized(neighborAges, 16); ages != nil { // struct nda_cacheinfo
 		n.Confirmed, n.Used, n.Updated = d.age(ages), d.age(ages[4:]), d.age(ages[8:])
 		n.References = d.Order.Uint32(ages[12:])
 	}
