@@ -5,6 +5,7 @@ import (
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
+	"github.com/ifkit/ifkit/internal/netlink"
 	"github.com/ifkit/ifkit/internal/setting"
 )
 
@@ -50,10 +51,71 @@ func amendDetails(edit func(*core.Link, *core.LinkDetails)) func(*core.Link) {
 	}
 }
 
+// bridgePortNotice decodes a link message of the family AF_BRIDGE, which is the only
+// word of most changes to a port's settings, and to the VLANs of a port or a bridge.
 func (d *Decoder) bridgePortNotice(body []byte) (backend.Notice, bool, error) {
-	if len(body) < linkHeaderLen {
-		return backend.Notice{}, false, malformed("short link header")
+	const (
+		masterAttr = 10 // IFLA_MASTER
+		portAttr   = 12 // IFLA_PROTINFO
+		vlansAttr  = 26 // IFLA_AF_SPEC
+	)
+	if len(body) < linkHeaderLen || d.With&core.WithDetails == 0 {
+		return backend.Notice{}, false, nil
 	}
+	var announced core.LinkDetails
+	master, fromBridge := 0, true
+	attrs := netlink.Order(d.Order).Attrs(body[linkHeaderLen:])
+	for attrs.Next() {
+		switch attrs.Type {
+		case masterAttr:
+			master = attrs.Index()
+		case portAttr:
+			reader := detailsReader{order: netlink.Order(d.Order)}
+			announced.Port = reader.readList(&attrs, &bridgePort, "bridge", &announced)
+		case vlansAttr:
+			announced.VLANs, fromBridge = d.announcedVLANs(&attrs)
+		}
+	}
+	withVLANs := d.With&core.WithBridgeVLANs != 0
+	edit := amendDetails(func(l *core.Link, details *core.LinkDetails) {
+		isPort := l.Master == master && l.MasterKind == "bridge"
+		if isPort && announced.Port != nil {
+			details.Port = announced.Port
+		}
+		if withVLANs && (isPort || l.Kind == "bridge") {
+			details.VLANs = announced.VLANs
+		}
+	})
 	index := int(int32(d.Order.Uint32(body[4:])))
-	return backend.Notice{Action: backend.Reread, Objects: core.LinkObjects, LinkIndex: index}, d.With&core.WithDetails != 0, nil
+	return backend.Notice{Action: backend.Amend, LinkIndex: index, Edit: edit}, fromBridge, attrs.Err
+}
+
+// announcedVLANs reports false for a message that would not list them: one from a
+// card with a switch of its own, or one about fault management.
+func (d *Decoder) announcedVLANs(nest *netlink.Attrs) (vlans []core.BridgeVLAN, listed bool) {
+	const (
+		cardFlags       = 0 // IFLA_BRIDGE_FLAGS
+		vlanInfo        = 2 // IFLA_BRIDGE_VLAN_INFO
+		faultManagement = 5 // IFLA_BRIDGE_CFM
+
+		endsRange = 1 << 4 // BRIDGE_VLAN_INFO_RANGE_END
+	)
+	attrs := nest.Nested()
+	for attrs.Next() {
+		switch {
+		case attrs.Type == cardFlags || attrs.Type == faultManagement:
+			return nil, false
+		case attrs.Type != vlanInfo || !attrs.Holds(4):
+			continue
+		}
+		flags, id := attrs.Uint16(), d.Order.Uint16(attrs.Data[2:])
+		if flags&endsRange != 0 && len(vlans) > 0 {
+			vlans[len(vlans)-1].Last = id
+		} else {
+			vlan := core.BridgeVLAN{First: id, Last: id, Default: flags&bridgeVLANDefault != 0, Untagged: flags&bridgeVLANUntagged != 0}
+			vlans = AppendBridgeVLANs(vlans, []core.BridgeVLAN{vlan})
+		}
+	}
+	nest.Fail(attrs.Err)
+	return vlans, true
 }
