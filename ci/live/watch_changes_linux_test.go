@@ -14,12 +14,14 @@ type reversibleChange struct {
 	want []string
 	// undoAtOnce is for a change that would alter what another does.
 	undoAtOnce bool
+	// silent is for one that the kernel does not announce, so that only polling finds it.
+	silent bool
 }
 
 // everyChangeHost follows watchPairs. Each change has links or rows of its own.
 const everyChangeHost = `echo 1 >/proc/sys/net/ipv6/conf/default/disable_ipv6
 ip -batch - <<END
-link add xbr address 02:00:00:00:01:00 up type bridge vlan_filtering 1 mcast_snooping 0
+link add xbr address 02:00:00:00:01:00 up type bridge mcast_snooping 0
 link add xp up master xbr type veth peer name xpp
 link set xpp up
 link add xq address 02:00:00:00:02:00 up type veth peer name xqp
@@ -76,6 +78,10 @@ func everyChange(random *rand.Rand) []reversibleChange {
 		c.undoAtOnce = true
 		return c
 	}
+	silent := func(c reversibleChange) reversibleChange {
+		c.silent = true
+		return atOnce(c)
+	}
 	const (
 		details          = "changed links [details]"
 		plusRoute        = "added routes"
@@ -94,7 +100,7 @@ func everyChange(random *rand.Rand) []reversibleChange {
 		set("ip link set xq group ?", "NN", "0", "changed links [group]"),
 		set("ip link set xq promisc ?", "on", "off", "changed links [details flags]"),
 		set("ip link set xq multicast ?", "off", "on", "changed links [flags]"),
-		set("ip link set xq gso_max_segs ?", "NN", "65535", details),
+		silent(set("ip link set xq gso_max_segs ?", "NN", "65535", details)),
 		added("ip link property add dev xq altname altNN", "changed links [alt_names]"),
 		change("ip link set xd down", "ip link set xd up; ip route add 10.30.0.0/16 dev xd", "changed links [flags state]", minusRoute),
 		set("ip link set xep ?", "down", "up", "changed links [flags state]", "changed links [flags parent_down state]", "changed routes [flags]"),
@@ -102,7 +108,7 @@ func everyChange(random *rand.Rand) []reversibleChange {
 		set("ip link set xv type vxlan ttl ?", "NN", "0", details),
 		set("bridge link set dev xp hairpin ?", "on", "off", details),
 		set("ip link set xp type bridge_slave flood ?", "off", "on", details),
-		atOnce(added("bridge vlan add vid NN dev xp", details, plusEntry)),
+		atOnce(change("ip link set xqp master xbr", "ip link set xqp nomaster", "changed links [details master master_index master_kind]", plusEntry+"*")),
 		atOnce(set("echo ? >/proc/sys/net/ipv4/conf/xq/forwarding", "1", "0", details)),
 		atOnce(set("echo ? >/proc/sys/net/ipv6/conf/xq/forwarding", "1", "0", details)),
 		atOnce(set("echo ? >/proc/sys/net/ipv4/ip_forward", "1", "0", forwardingOfHost, details+"*")),
@@ -114,7 +120,7 @@ func everyChange(random *rand.Rand) []reversibleChange {
 		added("ip address add 10.4.0.NN/32 dev xg", "added addresses", plusRoute),
 		added("ip neigh add 10.0.0.NN dev xa lladdr 02:00:00:00:00:NN", "added neighbors"),
 		added("ip neigh add fd00::NN dev xa lladdr 02:00:00:00:00:NN", "added neighbors"),
-		added("ip neigh add proxy 10.0.1.NN dev xb", "added neighbors"),
+		silent(added("ip neigh add proxy 10.0.1.NN dev xb", "added neighbors")),
 		set("ip neigh replace 10.0.0.20 dev xa lladdr 02:00:00:00:00:?", "NN", "20", "changed neighbors [mac]"),
 
 		added("ip route add 10.NN.1.0/24 via 10.0.0.2 table NN", plusRoute),
@@ -137,10 +143,10 @@ func everyChange(random *rand.Rand) []reversibleChange {
 		added("ip -6 rule add pref NN fwmark NN ipproto tcp dport NN table NN", plusRule),
 		set("r='pref 500 table ?'; ip rule del $r; ip rule add $r", "1", "2", "removed rules", plusRule),
 
-		added("bridge fdb add 02:00:00:00:04:NN dev xp vlan 1 master static", plusEntry),
+		added("bridge fdb add 02:00:00:00:04:NN dev xp master static", plusEntry+"*"), // one for each VLAN too
 		added("bridge fdb append 00:00:00:00:00:00 dev xv dst 10.0.0.NN", plusEntry),
 		added("bridge fdb append 00:00:00:00:00:00 dev xv dst 10.0.1.NN", plusEntry),
 		set("bridge fdb replace 02:00:00:00:03:00 dev xv dst 10.0.0.?", "NN", "2", "changed forwarding_entries [remote]"),
-		added("bridge fdb add 02:00:00:00:05:NN dev xp vlan 1 master dynamic"), // a learned entry is no difference
+		added("bridge fdb add 02:00:00:00:05:NN dev xp master dynamic"), // a learned entry is no difference
 	}
 }

@@ -1,7 +1,6 @@
 package live
 
 import (
-	"encoding/json"
 	"fmt"
 	"maps"
 	"math/rand/v2"
@@ -13,7 +12,6 @@ import (
 
 	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/core"
-	"github.com/ifkit/ifkit/internal/kind"
 )
 
 // changeJudge holds Diff to what a change should do, and a watch to Diff.
@@ -22,25 +20,33 @@ type changeJudge struct {
 	library *ifkit.Host
 	before  *core.Snapshot
 
-	mu    sync.Mutex
-	heard []core.Event
+	// One watch polls, and the other has only what the kernel announces.
+	polling, listening eventLog
+}
+
+type eventLog struct {
+	mu     sync.Mutex
+	events []core.Event
 }
 
 const everyChangeParts = core.WithDetails | core.WithBridgeVLANs
+
+func newChangeJudge(t *testing.T, setup ...string) *changeJudge {
+	h := newHost(t)
+	watchPairs(t, h)
+	h.sh(t, setup...)
+	j := &changeJudge{host: h, library: watchOpen(t, ifkit.InNamespace(h.path()))}
+	j.awaitCarriers(t)
+	watchInBackground(t, j.library, core.WatchOptions{Objects: core.AllObjects, With: everyChangeParts, PollInterval: 20 * time.Millisecond}, j.polling.add)
+	watchInBackground(t, j.library, core.WatchOptions{Objects: core.AllObjects, With: everyChangeParts, PollInterval: time.Hour}, j.listening.add)
+	return j
+}
 
 func TestDiffAndWatchReportEachRandomChangeAndNothingElse(t *testing.T) {
 	for seed := range uint64(2) {
 		t.Run(fmt.Sprint("nexthop_compat_mode=", seed), func(t *testing.T) {
 			t.Parallel()
-			h := newHost(t)
-			watchPairs(t, h)
-			h.sh(t, fmt.Sprintf("echo %d >/proc/sys/net/ipv4/nexthop_compat_mode", seed), everyChangeHost)
-			j := &changeJudge{host: h, library: watchOpen(t, ifkit.InNamespace(h.path()))}
-			j.awaitCarriers(t)
-			// Only the neighbours are polled, so the rest must follow from what is announced.
-			watchInBackground(t, j.library, core.WatchOptions{Objects: core.AllObjects &^ core.NeighborObjects, With: everyChangeParts, PollInterval: time.Hour}, j.hear)
-			watchInBackground(t, j.library, core.WatchOptions{Objects: core.NeighborObjects, PollInterval: 20 * time.Millisecond}, j.hear)
-
+			j := newChangeJudge(t, fmt.Sprintf("echo %d >/proc/sys/net/ipv4/nexthop_compat_mode", seed), everyChangeHost)
 			random := rand.New(rand.NewPCG(seed, 0))
 			changes := everyChange(random)
 			// Each change comes twice: to be made, and to be undone.
@@ -49,16 +55,30 @@ func TestDiffAndWatchReportEachRandomChangeAndNothingElse(t *testing.T) {
 			for _, turn := range turns {
 				c := changes[turn]
 				if !made[turn] {
-					j.judge(t, c.do, c.want)
+					j.judge(t, c.do, c.silent, c.want...)
 				}
 				if made[turn] || c.undoAtOnce {
-					j.judge(t, c.undo, reversed(c.want))
+					j.judge(t, c.undo, c.silent, reversed(c.want)...)
 				}
 				made[turn] = !c.undoAtOnce
 			}
-			j.judge(t, "sleep 0.2", nil)
+			j.judge(t, "sleep 0.2", false)
 		})
 	}
+}
+
+func TestDiffAndWatchReportBridgeVLANsInVM(t *testing.T) {
+	t.Parallel()
+	needLinkType(t, "vlan") // a kernel without it has no VLANs on bridges either
+	j := newChangeJudge(t, strings.Replace(everyChangeHost, "type bridge", "type bridge vlan_filtering 1", 1))
+	const details, plusEntries, minusEntries = "changed links [details]", "added forwarding_entries*", "removed forwarding_entries*"
+	j.judge(t, "bridge vlan add vid 10-12 dev xp", false, details, plusEntries)
+	j.judge(t, "bridge vlan add vid 11 dev xp untagged", false, details)
+	j.judge(t, "bridge vlan add vid 20 dev xbr self", false, details, plusEntries)
+	j.judge(t, "ip link set xbr type bridge vlan_default_pvid 5", false, details, details, plusEntries, minusEntries)
+	j.judge(t, "ip link set xq master xbr", false, "changed links [details master master_index master_kind]", plusEntries)
+	j.judge(t, "bridge vlan del vid 10-12 dev xp", false, details, minusEntries)
+	j.judge(t, "ip link set xq nomaster", false, "changed links [details master master_index master_kind]", minusEntries)
 }
 
 func reversed(differences []string) (back []string) {
@@ -74,12 +94,26 @@ func isBackground(e core.Event) bool {
 	return n != nil && n.Addr.IsMulticast()
 }
 
-func (j *changeJudge) hear(e core.Event) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
+func (l *eventLog) add(e core.Event) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
 	if e.Type != core.EventPresent && e.Type != core.EventSynced && !isBackground(e) {
-		j.heard = append(j.heard, e)
+		l.events = append(l.events, e)
 	}
+}
+
+// await empties the log once it has the net effect of the differences.
+func (l *eventLog) await(t *testing.T, what string, differences []core.Event) {
+	t.Helper()
+	watchUntil(t, func() string {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		if !maps.Equal(netEffect(l.events), netEffect(differences)) {
+			return fmt.Sprintf("%s: got\n%swant\n%s", what, spellEvents(l.events), spellEvents(differences))
+		}
+		l.events = nil
+		return ""
+	})
 }
 
 func (j *changeJudge) snapshot(t *testing.T) *core.Snapshot {
@@ -122,7 +156,7 @@ func (j *changeJudge) awaitCarriers(t *testing.T) {
 	})
 }
 
-func (j *changeJudge) judge(t *testing.T, command string, want []string) {
+func (j *changeJudge) judge(t *testing.T, command string, silent bool, want ...string) {
 	t.Helper()
 	j.host.sh(t, command)
 	var after *core.Snapshot
@@ -135,112 +169,9 @@ func (j *changeJudge) judge(t *testing.T, command string, want []string) {
 		}
 		return ""
 	})
-	watchUntil(t, func() string {
-		j.mu.Lock()
-		defer j.mu.Unlock()
-		if !maps.Equal(netEffect(j.heard), netEffect(differences)) {
-			return fmt.Sprintf("after %q, Watch: got\n%swant\n%s", command, spellEvents(j.heard), spellEvents(differences))
-		}
-		j.heard = nil
-		return ""
-	})
+	j.polling.await(t, "a watch that polls, after "+command, differences)
+	if !silent {
+		j.listening.await(t, "a watch that does not poll, after "+command, differences)
+	}
 	j.before = after
-}
-
-func spellEvents(events []core.Event) (text string) {
-	for _, e := range events {
-		encoded, _ := json.Marshal(e)
-		text += string(encoded) + "\n"
-	}
-	return text
-}
-
-// eventFacts is what the test needs of an event of any kind.
-type eventFacts struct {
-	fields []string
-	// key says which row it is about, and old and now spell the rows without counters and timers.
-	key, old, now string
-}
-
-func factsOf(e *core.Event) eventFacts {
-	for _, facts := range []eventFacts{
-		factsOfKind(kind.Links, e), factsOfKind(kind.Stacks, e), factsOfKind(kind.Addresses, e), factsOfKind(kind.Neighbors, e),
-		factsOfKind(kind.NextHopObjects, e), factsOfKind(kind.Routes, e), factsOfKind(kind.Rules, e), factsOfKind(kind.ForwardingEntries, e),
-	} {
-		if facts.key != "" {
-			return facts
-		}
-	}
-	return eventFacts{key: e.Type.String()}
-}
-
-func factsOfKind[T core.Row](k kind.Of[T], e *core.Event) eventFacts {
-	delta := k.Delta(e)
-	if delta.Row() == nil {
-		return eventFacts{}
-	}
-	spell := func(r *T) string {
-		if r == nil {
-			return ""
-		}
-		steady := *r
-		if k.Align != nil {
-			k.Align(&steady, new(*r))
-		}
-		switch r := any(&steady).(type) {
-		case *core.Neighbor:
-			r.Used.Value, r.Confirmed.Value, r.Updated.Value, r.References = 0, 0, 0, 0
-		case *core.ForwardingEntry:
-			r.Updated.Value = 0
-		}
-		encoded, _ := json.Marshal(steady)
-		return string(encoded)
-	}
-	key := k.Key(delta.Row())
-	if key.Text != "" {
-		key.Addr = key.Other // an entry with a new remote is the same entry
-	}
-	return eventFacts{slices.Sorted(slices.Values(delta.Fields())), fmt.Sprint(k.Object(), key), spell(delta.Old), spell(delta.New)}
-}
-
-// netEffect counts the rows that the events bring and take away, and notes each key that
-// they touch at all, so that a false event and its retraction do not cancel out.
-func netEffect(events []core.Event) map[string]int {
-	effect := map[string]int{}
-	for _, e := range events {
-		facts := factsOf(&e)
-		effect[facts.key] = 1
-		effect[facts.old]--
-		effect[facts.now]++
-	}
-	maps.DeleteFunc(effect, func(row string, count int) bool { return row == "" || count == 0 })
-	return effect
-}
-
-func summarizeEvents(events []core.Event) (lines []string) {
-	for _, e := range events {
-		line := fmt.Sprint(e.Type, " ", e.Object())
-		if e.Type == core.EventChanged {
-			line += fmt.Sprint(" ", factsOf(&e).fields)
-		}
-		lines = append(lines, line)
-	}
-	return lines
-}
-
-func matchesSummary(got, want []string) bool {
-	got = slices.Clone(got)
-	for _, line := range want {
-		line, repeats := strings.CutSuffix(line, "*")
-		at := slices.Index(got, line)
-		switch {
-		case at < 0:
-			return false
-		case repeats:
-			got = slices.DeleteFunc(got, func(other string) bool { return other == line })
-		default:
-			got = slices.Delete(got, at, at+1)
-		}
-	}
-	return len(got) == 0
 }
