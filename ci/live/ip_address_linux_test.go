@@ -98,7 +98,8 @@ const ipVethPair = "ip link add a0 address 02:00:00:00:00:a0 type veth peer name
 func ipWrites(t *testing.T, w twins, lines ...string) {
 	t.Helper()
 	for _, line := range lines {
-		if w.same(t, strings.Fields("ip "+line)...); t.Failed() {
+		w.same(t, strings.Fields("ip "+line)...)
+		if t.Failed() {
 			t.FailNow() // the twins may have parted
 		}
 	}

@@ -65,7 +65,8 @@ func newRelease(version, scratch string) (r *release, err error) {
 	}
 	epoch := os.Getenv("SOURCE_DATE_EPOCH")
 	if epoch == "" {
-		if epoch, err = line(r.root, "git", "log", "-1", "--format=%ct"); err != nil {
+		epoch, err = line(r.root, "git", "log", "-1", "--format=%ct")
+		if err != nil {
 			return nil, fmt.Errorf("outside a git checkout, set SOURCE_DATE_EPOCH and -version: %w", err)
 		}
 	}
@@ -75,7 +76,8 @@ func newRelease(version, scratch string) (r *release, err error) {
 	}
 	r.date = time.Unix(seconds, 0).UTC()
 	if version == "" {
-		if version, err = gitVersion(r.root); err != nil {
+		version, err = gitVersion(r.root)
+		if err != nil {
 			return nil, err
 		}
 	}

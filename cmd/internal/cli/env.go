@@ -95,11 +95,16 @@ func (e *Env) MainTable(host *ifkit.Host) uint32 { return e.Table.Or(host.MainTa
 // Apply is Host.Apply. Commands write only through it and ApplyAll, so that
 // none is handed over after a change.
 func (e *Env) Apply(ctx context.Context, changes ...core.Change) error {
+	couldHandOver := e.CanHandOver()
 	host, err := e.hostToChange(changes)
 	if err != nil {
 		return err
 	}
-	return host.Apply(ctx, changes...)
+	err = host.Apply(ctx, changes...)
+	if couldHandOver && len(changes) == 1 && Declined(err) {
+		e.changed, e.standIn.abandoned = false, true
+	}
+	return err
 }
 
 // ApplyAll is Host.ApplyAll.

@@ -3,7 +3,11 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
+	"syscall"
+
+	"github.com/ifkit/ifkit/internal/bsdkernel"
 )
 
 // ExitError ends a command with the real tool's own message and status. Any
@@ -58,6 +62,17 @@ func Syntax(err error) error {
 		return nil
 	}
 	return &SyntaxError{err}
+}
+
+// Declined reports whether ifkit itself turned a command or a change down,
+// before a kernel saw it.
+func Declined(err error) bool {
+	if _, notNative := errors.AsType[*NotNativeError](err); notNative {
+		return true
+	}
+	_, fromLinux := errors.AsType[syscall.Errno](err)
+	_, fromFreeBSD := errors.AsType[bsdkernel.Errno](err)
+	return !fromLinux && !fromFreeBSD && (errors.Is(err, errors.ErrUnsupported) || errors.Is(err, fs.ErrInvalid))
 }
 
 // Strerror words the innermost cause of err as C's strerror does.

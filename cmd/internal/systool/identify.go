@@ -6,6 +6,7 @@ import (
 	"iter"
 	"math"
 	"os"
+	"syscall"
 
 	"github.com/ifkit/ifkit/cmd/internal/profile"
 )
@@ -30,14 +31,13 @@ const (
 
 // identify also returns the release of an iproute2.
 func identify(path, name string) (programKind, profile.Version) {
-	file, err := os.Open(path)
+	// os.Open would start the runtime's poller, which a short command notices.
+	fd, err := syscall.Open(path, syscall.O_RDONLY|syscall.O_CLOEXEC, 0)
 	if err != nil {
 		return unknownProgram, 0
 	}
+	file := os.NewFile(uintptr(fd), path)
 	defer func() { _ = file.Close() }()
-	if isSelf(file) {
-		return ifkit, 0
-	}
 	var start [2]byte
 	if _, err := file.ReadAt(start[:], 0); err == nil && string(start[:]) == "#!" {
 		return script, 0
@@ -46,7 +46,7 @@ func identify(path, name string) (programKind, profile.Version) {
 	constants, hasConstants := sections.find(".rodata")
 	if _, isGo := sections.find(".go.buildinfo"); isGo || !hasConstants {
 		constants = io.NewSectionReader(file, 0, math.MaxInt64)
-		if holds(constants, ifkitMark) {
+		if isSelf(file) || holds(constants, ifkitMark) {
 			return ifkit, 0
 		}
 	}

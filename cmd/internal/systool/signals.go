@@ -30,11 +30,14 @@ const ignore = 1
 // restoreSignals leaves the calling thread as the process started, ready to exec.
 func restoreSignals() {
 	const mostSignals = 128
-	runtime.LockOSThread() // the mask is the thread's
 	for signal, handler := range inheritedHandlers[:mostSignals+1] {
 		if handler == ignore {
 			ignoreSignal(signal)
 		}
 	}
-	setSignalMask(&inheritedMask)
+	// The runtime blocks nothing of its own accord, and locking starts a thread.
+	if inheritedMask[0]|inheritedMask[1] != 0 {
+		runtime.LockOSThread() // the mask is the thread's
+		setSignalMask(&inheritedMask)
+	}
 }

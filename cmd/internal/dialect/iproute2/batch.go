@@ -2,6 +2,8 @@ package iproute2
 
 import (
 	"errors"
+	"io/fs"
+	"os/exec"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/core"
@@ -15,7 +17,7 @@ type batch struct {
 	*session
 	file    string
 	changes []core.Change
-	numbers []int // the line of each change
+	lines   []*batchLine // the line of each change
 	failed  bool
 }
 
@@ -42,19 +44,19 @@ func (b *batch) runLine(line *batchLine) error {
 		if err := b.applyGathered(); err != nil {
 			return err
 		}
-		return b.report(line.number, b.runPlan(line.plan))
+		return b.report(line, b.runPlan(line.plan))
 	}
 	change, err := line.change(b.session)
 	if err == nil {
-		err = b.validate(change) // one invalid change would void those gathered with it
+		err = validate(change) // one invalid change would void those gathered with it
 	}
 	if err != nil {
 		if err := b.applyGathered(); err != nil {
 			return err
 		}
-		return b.report(line.number, err)
+		return b.report(line, err)
 	}
-	b.changes, b.numbers = append(b.changes, change), append(b.numbers, line.number)
+	b.changes, b.lines = append(b.changes, change), append(b.lines, line)
 	if changesNames(change) {
 		b.forgetNames()
 	} else if len(b.changes) < mostGathered {
@@ -63,15 +65,17 @@ func (b *batch) runLine(line *batchLine) error {
 	return b.applyGathered()
 }
 
-// validate lets -force go on after an invalid change, where ip would have the
-// kernel refuse it.
-func (b *batch) validate(change core.Change) error {
-	err := change.Validate()
-	if err != nil && b.env.IPRoute2.Faithful {
-		return failf(statusRefused, "Error: %v.\n", err)
+func validate(change core.Change) error {
+	if err := change.Validate(); err != nil {
+		return invalidChange{err}
 	}
-	return err
+	return nil
 }
+
+// invalidChange matches fs.ErrInvalid, as it would had the host validated it.
+type invalidChange struct{ error }
+
+func (invalidChange) Is(target error) bool { return target == fs.ErrInvalid }
 
 // changesNames reports whether later lines may find other links by their names.
 func changesNames(change core.Change) bool {
@@ -85,33 +89,57 @@ func changesNames(change core.Change) bool {
 }
 
 func (b *batch) applyGathered() error {
-	if len(b.changes) == 0 {
+	changes, lines := b.changes, b.lines
+	b.changes, b.lines = changes[:0], lines[:0]
+	if b.force && len(changes) > 0 {
+		for _, failure := range b.env.ApplyAll(b.ctx, changes...) {
+			if err := b.report(lines[failure.Position], kernelError(failure.Err)); err != nil {
+				return err
+			}
+		}
 		return nil
 	}
-	changes, numbers := b.changes, b.numbers
-	b.changes, b.numbers = changes[:0], numbers[:0]
-	if !b.force {
+	for len(changes) > 0 {
 		err := b.env.Apply(b.ctx, changes...)
-		if failure, ok := errors.AsType[*core.ChangeError](err); ok {
-			return b.report(numbers[failure.Position], kernelError(failure.Err))
-		}
-		return err
-	}
-	for _, failure := range b.env.ApplyAll(b.ctx, changes...) {
-		if err := b.report(numbers[failure.Position], kernelError(failure.Err)); err != nil {
+		failure, ok := errors.AsType[*core.ChangeError](err)
+		if !ok {
 			return err
 		}
+		if err := b.report(lines[failure.Position], kernelError(failure.Err)); err != nil {
+			return err
+		}
+		// The system's ip has made that change.
+		changes, lines = changes[failure.Position+1:], lines[failure.Position+1:]
 	}
 	return nil
 }
 
+// delegate has the system's ip run one line, which ifkit found that it cannot
+// only when the batch was under way.
+func (b *batch) delegate(line *batchLine) error {
+	words, err := splitWords(nil, line.text)
+	if err != nil {
+		return err
+	}
+	b.forgetNames()
+	printed, err := b.env.Ask(b.ctx, append(b.options.words(b.colored()), words...)...)
+	b.out.Buf = append(b.out.Buf, printed...)
+	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
+		return failf(statusFailed, "%s", exit.Stderr)
+	}
+	return err
+}
+
 // report tells how a line ended, and returns an error if the batch must stop.
-func (b *batch) report(number int, err error) error {
+func (b *batch) report(line *batchLine, err error) error {
+	if err != nil && b.env.CanAsk() && cli.Declined(err) {
+		err = b.delegate(line)
+	}
 	if err == nil {
 		return nil
 	}
 	if failure, ok := errors.AsType[*commandFailure](err); ok {
-		b.env.Warnf("%sCommand failed %s:%d\n", failure.exit.Message, b.file, number)
+		b.env.Warnf("%sCommand failed %s:%d\n", failure.exit.Message, b.file, line.number)
 		b.failed = true
 		if b.force {
 			return nil
@@ -121,5 +149,5 @@ func (b *batch) report(number int, err error) error {
 	if _, worded := errors.AsType[*cli.ExitError](err); worded {
 		return err
 	}
-	return badLine(b.file, number, err)
+	return badLine(b.file, line.number, err)
 }

@@ -15,6 +15,7 @@ import (
 type batchLine struct {
 	plan
 	number int
+	text   string
 }
 
 // mostWords is how many words of a line ip takes.
@@ -92,7 +93,7 @@ func (r *batchReader) add(number int, line string) (err error) {
 	if r.env.CanHandOver() && (p.run != nil && isListing(r.words) || len(r.words) > mostWords) {
 		return cli.NotNative(r.words[0])
 	}
-	r.commands.Add(&batchLine{p, number})
+	r.commands.Add(&batchLine{p, number, line})
 	return nil
 }
 

@@ -209,3 +209,43 @@ func TestABatchOfRenamesIsLinear(t *testing.T) {
 		t.Errorf("got %d names read for 1,000 links, want about ten times the %d for 100", large, small)
 	}
 }
+
+// choosyHost declines any neighbour, as a backend does what it cannot encode.
+type choosyHost struct {
+	recordingHost
+	made []core.Change
+}
+
+func (h *choosyHost) Apply(_ context.Context, changes []core.Change, keepGoing bool) (failures []*core.ChangeError) {
+	for position, change := range changes {
+		if _, declined := change.(core.PutNeighbor); !declined {
+			h.made = append(h.made, change)
+			continue
+		}
+		failures = append(failures, &core.ChangeError{Position: position, Err: errors.ErrUnsupported})
+		if !keepGoing {
+			break
+		}
+	}
+	return failures
+}
+
+func TestAChangeThatTheBackendDeclinesIsTheTools(t *testing.T) {
+	const declined, made = "neigh add 10.0.0.2 dev eth0", "address add 10.0.0.1/8 dev eth0\n"
+	file := batchFile(t, made+declined+"\n"+made)
+	for _, line := range []string{declined, "-batch " + file, "-force -batch " + file} {
+		env, stored := testEnv(testSnapshot(), "", io.Discard)
+		host, ip := &choosyHost{recordingHost: *stored}, new(scriptedIP)
+		env.Options = []ifkit.Option{backend.Use(host)}
+		env.StandInFor(ip)
+		err := Run(t.Context(), env, strings.Fields(line))
+		got := fmt.Sprintf("hand-over %v, %d made, asked %q", env.WantsHandOver(err), len(host.made), ip.asked)
+		want := fmt.Sprintf("hand-over false, 2 made, asked [%q]", declined)
+		if line == declined {
+			want = "hand-over true, 0 made, asked []"
+		}
+		if got != want {
+			t.Errorf("ip %s: got %s (%v), want %s", line, got, err, want)
+		}
+	}
+}

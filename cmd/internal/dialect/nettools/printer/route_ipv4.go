@@ -113,7 +113,8 @@ func writeMetricColumns(w *output.Writer, r *core.Route, link string, rejects bo
 // tcpParameters are as in /proc/net/route, whose MSS includes the headers.
 func tcpParameters(r *core.Route) (mss, window, rttMillis uint64) {
 	const headers, rttPerMilli = 40, 8
-	if mss = number(r.Settings, "advmss"); mss != 0 {
+	mss = number(r.Settings, "advmss")
+	if mss != 0 {
 		mss += headers
 	}
 	return mss, number(r.Settings, "window"), number(r.Settings, "rtt") / rttPerMilli
