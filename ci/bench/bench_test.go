@@ -14,7 +14,7 @@ import (
 func at(size int, ours, floor float64, peer timing) result {
 	peer.Name, peer.Runs = "ip", 1
 	return result{Case: "case", Command: "ip <a>", Size: size, Timings: []timing{
-		{Name: ifkitName, Seconds: ours, Runs: 1, PeakMiB: 20}, {Name: floorName, Seconds: floor, Runs: 1}, peer,
+		{Name: ifkitName, Seconds: ours, CPUSeconds: 2 * ours, UserSeconds: 0.002, Runs: 1, PeakMiB: 20}, {Name: floorName, Seconds: floor, CPUSeconds: floor, Runs: 1}, peer,
 		{Name: startUpName, Seconds: 0.5, Runs: 1},
 	}}
 }
@@ -23,6 +23,9 @@ func TestVerdicts(t *testing.T) {
 	good := []result{at(100, 1, 1, timing{Seconds: 3}), at(400, 4, 3, timing{Seconds: 30, Over: true})}
 	quadratic := []result{at(100, 1, 1, timing{Seconds: 0.9}), at(400, 16, 4, timing{Failure: "status 1"})}
 	failed := []result{{Size: 100, Timings: []timing{{Name: ifkitName, Failure: "3 rows"}}}}
+	several := []result{at(100, 1, 1, timing{Seconds: 3, CPUSeconds: 3})}
+	several[0].Timings = append(several[0].Timings, timing{Name: "ip 7.1", Seconds: 1.5, CPUSeconds: 1.5},
+		timing{Name: "busybox", Seconds: 0.1}, timing{Name: baselineName, Seconds: 0.1, UserSeconds: 0.004})
 	for _, c := range []struct {
 		target  target
 		results []result
@@ -41,6 +44,16 @@ func TestVerdicts(t *testing.T) {
 		{memory(24), failed, []string{missed}},
 		{ahead(), good, []string{met, met}},
 		{ahead(), quadratic, []string{missed, missed}},
+		{aheadOfEvery("ip", "ahead", 1.5, wallTime), several, []string{met}},
+		{aheadOfEvery("ip", "twice", 2, wallTime), several, []string{missed}},
+		{aheadOfEvery("ip", "in CPU time", 1, cpuTime), several, []string{missed}},
+		{aheadOfEvery("arp", "absent", 1, wallTime), several, []string{missed}},
+		{userTimeAtMost(50), several, []string{met}},
+		{userTimeAtMost(40), several, []string{missed}},
+		{userTimeAtMost(40).at(100), good, []string{notRun}},
+		{cpuAtMost(2.5, floorName), good, []string{met, missed}},
+		{megabytes(21).at(100), good, []string{met}},
+		{megabytes(20).at(100), good, []string{missed}},
 		{linear(), good, []string{met}},
 		{linear(), quadratic, []string{missed}},
 		{linear(), good[:1], []string{notRun}},
@@ -55,9 +68,19 @@ func TestVerdicts(t *testing.T) {
 	}
 }
 
+func TestCasesHaveNamesOfTheirOwn(t *testing.T) {
+	seen := map[string]bool{}
+	for _, c := range cases() {
+		if seen[c.name] {
+			t.Errorf("got two cases named %s, want one", c.name)
+		}
+		seen[c.name] = true
+	}
+}
+
 func TestReport(t *testing.T) {
 	results := []result{at(1000, 0.0123, 0.01, timing{Seconds: 3}), at(4000, 4, 3, timing{Seconds: 30, Over: true})}
-	for _, want := range []string{"| 1,000 | 12.3 ms | 1.23 | 20.0 | 10.0 ms | 3.00 s (244 ×) |", "| over 30 s |"} {
+	for _, want := range []string{"| 1,000 | 12.3 ms | 1.23 | 20.0 | 24.6 ms | 2.00 ms | 10.0 ms | 3.00 s (244 ×) |", "| over 30 s |"} {
 		if got := markdown(results); !strings.Contains(got, want) {
 			t.Errorf("no %q in:\n%s", want, got)
 		}

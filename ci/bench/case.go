@@ -3,6 +3,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/ifkit/ifkit/ci/internal/lab"
@@ -18,12 +19,27 @@ type benchCase struct {
 	// floor is the floor's arguments; a write has none.
 	floor string
 	peers []contender
+	// references are other commands of ifkit's own, for targets to compare with.
+	references []contender
 	// row occurs once in the output for each item of the size.
 	row     string
 	targets []target
 
-	// oneRow says that the command picks one item, whatever the size.
-	oneRow bool
+	// rows, if set, says how often row occurs instead.
+	rows func(size int) int
+	// prepare, if set, is a shell command that runs once before the race.
+	prepare string
+	// driven says that the command is the benchmark's own, and not ifkit's.
+	driven bool
+	// viaLink runs ifkit under the name of the tool, as a drop-in link does.
+	viaLink bool
+	// oneCore confines every contender to one processor.
+	oneCore bool
+	// withBaseline also times the ifkit of -baseline, and for longer: the kernel
+	// tells user time from its own only by sampling, a few hundred times a second.
+	withBaseline bool
+	// heavy says that a run takes seconds, so that a few must do.
+	heavy bool
 	// fixedSize keeps -sizes from applying.
 	fixedSize bool
 	// onRequest keeps the case out of a run that does not name it.
@@ -57,10 +73,11 @@ type contender struct {
 
 // The names of the contenders that are not peers, and of the own programs.
 const (
-	ifkitName   = "ifkit"
-	floorName   = "floor"
-	startUpName = "start-up"
-	benchName   = "bench"
+	ifkitName    = "ifkit"
+	floorName    = "floor"
+	startUpName  = "start-up"
+	benchName    = "bench"
+	baselineName = "baseline"
 )
 
 // system is the system's own tool, named by its command's first word.
@@ -73,12 +90,18 @@ func own(name, program, args string) contender {
 	return contender{name: name, program: program, argv: strings.Fields(program + " " + args)}
 }
 
+// reference is named by its whole command.
+func reference(args string) contender { return own(ifkitName+" "+args, ifkitName, args) }
+
 // contenders lists ifkit first, then the floor and the peers. An extra peer
 // runs wherever the system tool that its name begins with does.
-func (c benchCase) contenders(extra []contender) []contender {
+func (c benchCase) contenders(extra []contender, baseline string) []contender {
 	all := []contender{own(ifkitName, ifkitName, c.command)}
-	if strings.HasPrefix(c.command, libraryCommand+" ") {
+	if c.driven {
 		all[0] = own(ifkitName, benchName, c.command)
+	}
+	if c.viaLink {
+		all[0].argv = all[0].argv[1:]
 	}
 	if c.floor != "" {
 		all = append(all, own(floorName, floorName, c.floor))
@@ -86,6 +109,10 @@ func (c benchCase) contenders(extra []contender) []contender {
 	if c.startUp != "" {
 		all = append(all, own(startUpName, ifkitName, c.startUp))
 	}
+	if c.withBaseline && baseline != "" {
+		all = append(all, contender{name: baselineName, program: baseline, argv: all[0].argv})
+	}
+	all = append(all, c.references...)
 	for _, peer := range c.peers {
 		all = append(all, peer)
 		for _, e := range extra {
@@ -106,7 +133,17 @@ func listing(name string, shape lab.Shape, sizes []int, command, floor, row stri
 }
 
 func (c benchCase) pickingOne() benchCase {
-	c.oneRow = true
+	c.rows = exactly(1)
+	return c
+}
+
+func exactly(count int) func(int) int { return func(int) int { return count } }
+
+// onOneCore is the case's twin on one processor, with targets of its own. It
+// leaves out the optional peers.
+func (c benchCase) onOneCore(targets ...target) benchCase {
+	c.name, c.oneCore, c.targets = c.name+"-1", true, targets
+	c.peers = slices.DeleteFunc(slices.Clone(c.peers), func(peer contender) bool { return peer.optional })
 	return c
 }
 

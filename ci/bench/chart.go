@@ -35,7 +35,7 @@ func curvesOf(results []result) (curves []curve) {
 	for _, name := range names(results) {
 		c := curve{colour: inkColour}
 		switch {
-		case name == startUpName:
+		case name == startUpName, name == baselineName:
 			continue
 		case name == ifkitName:
 			c.colour = ifkitColour

@@ -27,15 +27,18 @@ type options struct {
 	extraPeers           []contender
 	limit, budget, share time.Duration
 	runs                 int
-	out, from            string
+	out, from, baseline  string
 	json, list           bool
 }
 
 func main() {
 	var err error
-	if len(os.Args) == 3 && os.Args[1] == libraryCommand {
+	switch {
+	case len(os.Args) == 3 && os.Args[1] == libraryCommand:
 		err = listWithLibrary(os.Args[2])
-	} else {
+	case len(os.Args) == 4 && os.Args[1] == watchCommand:
+		err = driveWatch(os.Args[2], os.Args[3])
+	default:
 		err = run(parseOptions())
 	}
 	if err != nil {
@@ -69,6 +72,13 @@ func parseOptions() (o options) {
 		_, err := os.Stat(path)
 		return err
 	})
+	flag.Func("baseline", "also time the earlier ifkit at `path`, in the cases that compare with one", func(path string) (err error) {
+		o.baseline, err = filepath.Abs(path)
+		if err == nil {
+			_, err = os.Stat(o.baseline)
+		}
+		return err
+	})
 	flag.DurationVar(&o.limit, "limit", 30*time.Second, "stop any one run after this long, and skip that program's larger sizes")
 	flag.DurationVar(&o.budget, "budget", 0, "start nothing new after this long, and report what was reached")
 	flag.IntVar(&o.runs, "runs", 9, "time ifkit and the floor at least this often")
@@ -87,7 +97,7 @@ func parseOptions() (o options) {
 func run(o options) error {
 	if o.list {
 		for _, c := range cases() {
-			fmt.Printf("%-13s %-40s %s %v\n", c.name, c.command, c.shape, c.sizes)
+			fmt.Printf("%-18s %-40s %s %v\n", c.name, c.command, c.shape, c.sizes)
 		}
 		return nil
 	}

@@ -6,10 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -34,18 +31,18 @@ type race struct {
 type lane struct {
 	contender
 	timing  timing
-	samples []float64
+	samples []usage
 	spent   time.Duration
 }
 
 // run times the contenders in turn, round after round, so that all meet the
 // same noise. A peer drops out once it has had its share of time.
 func (r *race) run() (result, error) {
-	if err := r.writeFiles(); err != nil {
+	if err := r.setUp(); err != nil {
 		return result{}, err
 	}
 	var lanes []*lane
-	for _, c := range r.contenders(r.extraPeers) {
+	for _, c := range r.contenders(r.extraPeers, r.baseline) {
 		l := &lane{contender: c, timing: timing{Name: c.name, Command: strings.Join(c.argv, " ")}}
 		if _, err := r.programs.find(c.program); err != nil && c.optional {
 			continue
@@ -61,7 +58,14 @@ func (r *race) run() (result, error) {
 			ours.timing.Failure = err.Error()
 		}
 	}
-	for round := 0; ours.timing.timed() && round < maxRounds && (round < r.runs || ours.spent < r.share); round++ {
+	runs, share := r.runs, r.share
+	switch {
+	case r.heavy:
+		runs = min(runs, 3)
+	case r.withBaseline && r.baseline != "":
+		share *= 12
+	}
+	for round := 0; ours.timing.timed() && round < maxRounds && (round < runs || ours.spent < share); round++ {
 		if round > 0 && r.outOfTime() {
 			break
 		}
@@ -76,22 +80,32 @@ func (r *race) run() (result, error) {
 			}
 		}
 	}
-	out := result{Case: r.name, Command: r.command, Shape: string(r.shape), Size: r.size, System: r.system}
+	out := result{Case: r.name, Command: r.command, Shape: string(r.shape), Size: r.size, System: r.system, OneCore: r.oneCore}
 	for _, l := range lanes {
 		if l.timing.timed() && len(l.samples) == 0 {
 			continue
 		}
 		if l.timing.timed() {
-			l.timing.Seconds = median(l.samples)
+			l.summarize()
 		}
 		out.Timings = append(out.Timings, l.timing)
 	}
 	return out, nil
 }
 
+func (l *lane) summarize() {
+	var elapsed, cpu []float64
+	for _, sample := range l.samples {
+		elapsed, cpu = append(elapsed, sample.elapsed.Seconds()), append(cpu, (sample.user+sample.system).Seconds())
+		l.timing.UserSeconds += sample.user.Seconds() / float64(len(l.samples))
+	}
+	l.timing.Seconds, l.timing.CPUSeconds = median(elapsed), median(cpu)
+}
+
 func (r *race) lap(l *lane) {
 	start := time.Now()
-	elapsed, peakMiB, err := r.time(l.contender, nil)
+	used, err := r.time(l.contender, nil)
+	elapsed := used.elapsed
 	if r.write != nil { // Setting up again is most of a write's cost.
 		l.spent += time.Since(start)
 	} else {
@@ -105,8 +119,8 @@ func (r *race) lap(l *lane) {
 	case err != nil:
 		l.timing.Failure = err.Error()
 	}
-	l.samples = append(l.samples, elapsed.Seconds())
-	l.timing.PeakMiB = max(l.timing.PeakMiB, peakMiB)
+	l.samples = append(l.samples, used)
+	l.timing.PeakMiB = max(l.timing.PeakMiB, float64(used.peakKiB)/1024)
 	if elapsed > 5*time.Second {
 		fmt.Fprintf(os.Stderr, "%s %d: %s ran for %.0f s\n", r.name, r.size, l.name, elapsed.Seconds())
 	}
@@ -115,12 +129,12 @@ func (r *race) lap(l *lane) {
 // check makes sure that ifkit does the whole job before it gets a time.
 func (r *race) check(ours contender) error {
 	var output bytes.Buffer
-	if _, _, err := r.time(ours, &output); err != nil {
+	if _, err := r.time(ours, &output); err != nil {
 		return err
 	}
 	want := r.size
-	if r.oneRow {
-		want = 1
+	if r.rows != nil {
+		want = r.rows(r.size)
 	}
 	if r.write != nil {
 		if err := r.shell(r.write.list, &output); err != nil {
@@ -133,73 +147,5 @@ func (r *race) check(ours contender) error {
 	if got := bytes.Count(output.Bytes(), []byte(r.row)); got != want {
 		return fmt.Errorf("%d rows with %q, not %d", got, r.row, want)
 	}
-	return nil
-}
-
-var errOverLimit = errors.New("stopped at the time limit")
-
-// time runs c once. With no stdout, the output goes to /dev/null.
-func (r *race) time(c contender, stdout io.Writer) (elapsed time.Duration, peakMiB float64, err error) {
-	path, err := r.programs.find(c.program)
-	if err != nil {
-		return 0, 0, err
-	}
-	if r.write != nil {
-		if err := r.shell(r.write.reset, nil); err != nil {
-			return 0, 0, err
-		}
-	}
-	report, reportEnd, err := os.Pipe()
-	if err != nil {
-		return 0, 0, err
-	}
-	defer func() { _ = report.Close() }()
-	cmd := exec.Command(r.programs[floorName], "time", fmt.Sprint(r.limit.Seconds()), path)
-	for _, word := range c.argv {
-		cmd.Args = append(cmd.Args, r.paths.Replace(word))
-	}
-	var stderr bytes.Buffer
-	cmd.Env, cmd.Stdout, cmd.Stderr, cmd.ExtraFiles = environment, stdout, &stderr, []*os.File{reportEnd}
-	where := r.lab
-	if c.name == startUpName {
-		where = r.emptyLab
-	}
-	var peakKiB, status int
-	if err = errors.Join(where.Run(cmd), reportEnd.Close()); err == nil {
-		_, err = fmt.Fscan(report, &elapsed, &peakKiB, &status)
-	}
-	complaint, _, _ := strings.Cut(stderr.String(), "\n")
-	switch {
-	case err != nil:
-		err = fmt.Errorf("%w: %s", err, complaint)
-	case elapsed >= r.limit:
-		err = errOverLimit
-	case status != 0:
-		err = fmt.Errorf("status %d: %s", status, complaint)
-	}
-	return elapsed, float64(peakKiB) / 1024, err
-}
-
-func (r *race) shell(script string, stdout io.Writer) error {
-	cmd := exec.Command("/bin/sh", "-ec", r.paths.Replace(script))
-	cmd.Env, cmd.Stdout, cmd.Stderr = environment, stdout, os.Stderr
-	if err := r.lab.Run(cmd); err != nil {
-		return fmt.Errorf("%s: %w", script, err)
-	}
-	return nil
-}
-
-func (r *race) writeFiles() error {
-	var pairs []string
-	if r.write != nil {
-		for word, content := range r.write.files(r.size) {
-			path := filepath.Join(r.scratch, strings.ToLower(word))
-			if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-				return err
-			}
-			pairs = append(pairs, word, path)
-		}
-	}
-	r.paths = strings.NewReplacer(pairs...)
 	return nil
 }

@@ -84,7 +84,11 @@ func markdown(results []result) string {
 }
 
 func writeCase(b *strings.Builder, results []result) {
-	fmt.Fprintf(b, "\n### %s: `%s`\n\n", results[0].Case, results[0].Command)
+	cores := ""
+	if results[0].OneCore {
+		cores = ", on one core"
+	}
+	fmt.Fprintf(b, "\n### %s: `%s`%s\n\n", results[0].Case, results[0].Command, cores)
 	for _, peer := range results[0].peers() {
 		if peer.Command != results[0].Command {
 			fmt.Fprintf(b, "%s runs `%s`.\n\n", peer.Name, peer.Command)
@@ -95,7 +99,7 @@ func writeCase(b *strings.Builder, results []result) {
 	var failures string
 	for _, r := range results {
 		ours := r.ifkit()
-		row := []string{grouped(r.Size), ours.String(), "", ""}
+		row := []string{grouped(r.Size), ours.String(), "", "", duration(ours.CPUSeconds), duration(ours.UserSeconds)}
 		if floor, ok := r.timing(floorName); ok && floor.timed() && ours.timed() {
 			row[2] = figure(ours.Seconds / floor.Seconds)
 		}
@@ -103,13 +107,7 @@ func writeCase(b *strings.Builder, results []result) {
 			row[3] = figure(ours.PeakMiB)
 		}
 		for _, name := range others {
-			cell := ""
-			if t, ok := r.timing(name); ok {
-				if cell = t.String(); isPeer(name) && t.timed() && ours.timed() {
-					cell += " (" + lead(t, ours.Seconds) + ")"
-				}
-			}
-			row = append(row, cell)
+			row = append(row, cellOf(r, name))
 		}
 		rows = append(rows, row)
 		for _, t := range r.Timings {
@@ -118,8 +116,23 @@ func writeCase(b *strings.Builder, results []result) {
 			}
 		}
 	}
-	writeTable(b, append([]string{"size", ifkitName, "× floor", "peak MiB"}, others...), rows)
+	writeTable(b, append([]string{"size", ifkitName, "× floor", "peak MiB", "CPU", "user"}, others...), rows)
 	b.WriteString(failures)
+}
+
+func cellOf(r result, name string) string {
+	t, ran := r.timing(name)
+	switch {
+	case !ran:
+		return ""
+	case !t.timed() || !r.ifkit().timed():
+		return t.String()
+	case name == baselineName:
+		return t.String() + ", user " + duration(t.UserSeconds)
+	case isPeer(name):
+		return t.String() + " (" + lead(t, r.ifkit().Seconds) + ")"
+	}
+	return t.String()
 }
 
 func writeTable(b *strings.Builder, header []string, rows [][]string) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // A result is one case at one size.
@@ -15,6 +16,7 @@ type result struct {
 	Shape   string   `json:"shape"`
 	Size    int      `json:"size"`
 	System  string   `json:"system"`
+	OneCore bool     `json:"one_core,omitempty"`
 	Timings []timing `json:"timings"`
 }
 
@@ -24,8 +26,12 @@ type timing struct {
 	Command string `json:"command"`
 	// Seconds is the median, or the time limit if Over.
 	Seconds float64 `json:"seconds"`
-	Runs    int     `json:"runs"`
-	PeakMiB float64 `json:"peak_mib"`
+	// CPUSeconds is the median of user and system time together. UserSeconds is a
+	// mean, as each run's is rounded to the kernel's clock ticks.
+	CPUSeconds  float64 `json:"cpu_seconds"`
+	UserSeconds float64 `json:"user_seconds"`
+	Runs        int     `json:"runs"`
+	PeakMiB     float64 `json:"peak_mib"`
 	// Over means stopped at the limit: at this size, or with no Runs at a smaller one.
 	Over    bool   `json:"over,omitempty"`
 	Failure string `json:"failure,omitempty"`
@@ -45,7 +51,11 @@ func (r result) peers() []timing {
 	return slices.DeleteFunc(slices.Clone(r.Timings), func(t timing) bool { return !isPeer(t.Name) })
 }
 
-func isPeer(name string) bool { return name != ifkitName && name != floorName && name != startUpName }
+// isPeer is false for the floor, and for every run of an ifkit.
+func isPeer(name string) bool {
+	program, _, _ := strings.Cut(name, " ")
+	return !slices.Contains([]string{ifkitName, floorName, startUpName, baselineName}, program)
+}
 
 // timed reports whether t has a time, not only a bound or a failure.
 func (t timing) timed() bool { return t.Failure == "" && !t.Over }
@@ -58,10 +68,15 @@ func (t timing) String() string {
 		return "not run"
 	case t.Over:
 		return fmt.Sprintf("over %g s", t.Seconds)
-	case t.Seconds < 1:
-		return figure(t.Seconds*1000) + " ms"
 	}
-	return figure(t.Seconds) + " s"
+	return duration(t.Seconds)
+}
+
+func duration(seconds float64) string {
+	if seconds < 1 {
+		return figure(seconds*1000) + " ms"
+	}
+	return figure(seconds) + " s"
 }
 
 // figure writes about three significant digits, with no exponent.

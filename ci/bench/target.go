@@ -3,9 +3,11 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 )
 
 // A target is a claim about ifkit's speed or memory.
@@ -15,6 +17,8 @@ type target struct {
 	size int
 	// growth makes it a claim about the largest size, given the smallest.
 	growth bool
+	// needs names a contender that a run may lack, and without which the claim is not judged.
+	needs string
 	// judge is called only if ifkit has a time.
 	judge func(r, smallest result) (measured string, met bool)
 }
@@ -49,9 +53,12 @@ func (t target) verdicts(results []result) []verdict {
 	var all []verdict
 	for _, r := range chosen {
 		v := verdict{r.Size, t.text, "ifkit: " + r.ifkit().String(), missed}
-		if r.ifkit().timed() {
-			var ok bool
-			if v.measured, ok = t.judge(r, results[0]); ok {
+		if _, ran := r.timing(t.needs); t.needs != "" && !ran {
+			v.measured, v.outcome = "no "+t.needs, notRun
+		} else if r.ifkit().timed() {
+			measured, ok := t.judge(r, results[0])
+			v.measured = measured
+			if ok {
 				v.outcome = met
 			}
 		}
@@ -77,6 +84,40 @@ func atMost(factor float64, name string) target {
 		ratio := r.ifkit().Seconds / other.Seconds
 		return figure(ratio) + " ×", ratio <= factor
 	})
+}
+
+func cpuAtMost(factor float64, name string) target {
+	return versus(fmt.Sprintf("at most %g × the CPU time of %s", factor, name), name, func(r result, other timing) (string, bool) {
+		ratio := r.ifkit().CPUSeconds / other.CPUSeconds
+		return figure(ratio) + " ×", ratio <= factor
+	})
+}
+
+func userTimeAtMost(percent float64) target {
+	t := versus(fmt.Sprintf("at most %g%% of the baseline's user time", percent), baselineName, func(r result, other timing) (string, bool) {
+		share := 100 * r.ifkit().UserSeconds / other.UserSeconds
+		return figure(share) + "%", share <= percent
+	})
+	t.needs = baselineName
+	return t
+}
+
+func wallTime(t timing) float64 { return t.Seconds }
+
+// cpuTime takes the limit for a run that was stopped.
+func cpuTime(t timing) float64 { return cmp.Or(t.CPUSeconds, t.Seconds) }
+
+// aheadOfEvery is a claim about the fastest of all the releases of a tool.
+func aheadOfEvery(tool, text string, factor float64, time func(timing) float64) target {
+	return target{text: text, judge: func(r, _ result) (string, bool) {
+		releases := slices.DeleteFunc(r.peers(), func(t timing) bool { return t.Name != tool && !strings.HasPrefix(t.Name, tool+" ") })
+		if len(releases) == 0 || slices.ContainsFunc(releases, func(t timing) bool { return t.Failure != "" }) {
+			return "no time for " + tool, false
+		}
+		best := slices.MinFunc(releases, func(a, b timing) int { return cmp.Compare(time(a), time(b)) })
+		best.Seconds = time(best)
+		return lead(best, time(r.ifkit())) + " " + best.Name + "'s speed", best.Seconds >= factor*time(r.ifkit())
+	}}
 }
 
 func nearFloor() target {
@@ -130,6 +171,14 @@ func ahead() target {
 func memory(mib float64) target {
 	return target{text: fmt.Sprintf("at most %g MiB", mib), judge: func(r, _ result) (string, bool) {
 		return figure(r.ifkit().PeakMiB) + " MiB", r.ifkit().PeakMiB <= mib
+	}}
+}
+
+// megabytes is memory in units of a million bytes.
+func megabytes(most float64) target {
+	return target{text: fmt.Sprintf("at most %g MB", most), judge: func(r, _ result) (string, bool) {
+		used := r.ifkit().PeakMiB * (1 << 20) / 1e6
+		return figure(used) + " MB", used <= most
 	}}
 }
 

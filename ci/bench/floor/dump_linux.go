@@ -40,12 +40,16 @@ func dump(name string) error {
 		return ask(unix.RTM_GETNEIGH, unix.NLM_F_DUMP, header(unix.SizeofNdMsg, unix.AF_UNSPEC))
 	case "neighbours4":
 		return ask(unix.RTM_GETNEIGH, unix.NLM_F_DUMP, header(unix.SizeofNdMsg, unix.AF_INET))
+	case "rules4":
+		return ask(unix.RTM_GETRULE, unix.NLM_F_DUMP, header(unix.SizeofRtMsg, unix.AF_INET))
+	case "nexthops":
+		return ask(unix.RTM_GETNEXTHOP, unix.NLM_F_DUMP, header(unix.SizeofNhmsg, unix.AF_UNSPEC))
 	case "routes4":
 		request := header(unix.SizeofRtMsg, unix.AF_INET)
 		request[4] = unix.RT_TABLE_MAIN
 		return ask(unix.RTM_GETROUTE, unix.NLM_F_DUMP, request)
 	}
-	return errors.New("want links, statistics, names, addresses, addresses6, neighbours, neighbours4, routes4 or device=NAME")
+	return errors.New("want links, statistics, names, addresses, addresses6, neighbours, neighbours4, rules4, nexthops, routes4 or device=NAME")
 }
 
 // oneDevice gets a link by name, then its addresses.

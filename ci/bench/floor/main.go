@@ -4,7 +4,7 @@
 // dumps, one after another, and throws the bytes away.
 //
 //	floor DUMP…
-//	floor time SECONDS PATH ARG0 ARG…
+//	floor time SECONDS all|one PATH ARG0 ARG…
 //
 // The second form is the benchmark's stopwatch.
 package main
@@ -12,8 +12,8 @@ package main
 import "os"
 
 func main() {
-	if len(os.Args) > 4 && os.Args[1] == "time" {
-		check("time", stopwatch(os.Args[2], os.Args[3], os.Args[4:]))
+	if len(os.Args) > 5 && os.Args[1] == "time" {
+		check("time", stopwatch(os.Args[2], os.Args[3], os.Args[4], os.Args[5:]))
 		return
 	}
 	for _, name := range os.Args[1:] {

@@ -11,11 +11,12 @@ import (
 )
 
 // stopwatch runs a command for at most limit seconds, and writes to descriptor
-// 3 its nanoseconds, peak KiB and exit status (-1 after a signal).
+// 3 its elapsed, user and system nanoseconds, peak KiB and exit status (-1 after
+// a signal). With cores of "one", the command gets a single processor.
 //
 // It lives here because a child's peak memory is never reported as less than
 // its parent's, and no Go program is smaller than this one.
-func stopwatch(limit, path string, argv []string) error {
+func stopwatch(limit, cores, path string, argv []string) error {
 	seconds, err := strconv.ParseFloat(limit, 64)
 	if err != nil {
 		return err
@@ -23,6 +24,11 @@ func stopwatch(limit, path string, argv []string) error {
 	const report = 3
 	syscall.CloseOnExec(report)
 	runtime.LockOSThread() // Pdeathsig follows the thread.
+	if cores == "one" {
+		if err := keepToOneCore(); err != nil {
+			return err
+		}
+	}
 	attributes := &syscall.ProcAttr{
 		Env: os.Environ(), Files: []uintptr{0, 1, 2},
 		Sys: &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL},
@@ -46,7 +52,7 @@ func stopwatch(limit, path string, argv []string) error {
 		return err
 	}
 	var line []byte
-	for _, n := range []int64{int64(elapsed), int64(usage.Maxrss), int64(status.ExitStatus())} { //nolint:unconvert // Maxrss has 32 bits on 386.
+	for _, n := range []int64{int64(elapsed), usage.Utime.Nano(), usage.Stime.Nano(), int64(usage.Maxrss), int64(status.ExitStatus())} { //nolint:unconvert // Maxrss has 32 bits on 386.
 		line = append(strconv.AppendInt(line, n, 10), ' ')
 	}
 	_, err = syscall.Write(report, line)

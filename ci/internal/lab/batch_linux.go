@@ -74,6 +74,7 @@ func (b *batch) send() error {
 	what := map[uint16]string{
 		unix.RTM_NEWLINK: "add a link", unix.RTM_SETLINK: "set a link up", unix.RTM_NEWADDR: "add an address",
 		unix.RTM_NEWNEIGH: "add a neighbour", unix.RTM_NEWROUTE: "add a route",
+		unix.RTM_NEWRULE: "add a rule", unix.RTM_NEWNEXTHOP: "add a next-hop object",
 	}[binary.NativeEndian.Uint16(failure[8:])]
 	return fmt.Errorf("%s: %w", what, syscall.Errno(-int32(binary.NativeEndian.Uint32(failure))))
 }
@@ -154,6 +155,17 @@ func (b *batch) route(to netip.Prefix, via netip.Addr, l link) {
 	header.Family, header.Dst_len = unix.AF_INET, uint8(to.Bits())
 	b.create(unix.RTM_NEWROUTE, header, nl.NewRtAttr(unix.RTA_DST, to.Addr().AsSlice()),
 		nl.NewRtAttr(unix.RTA_GATEWAY, via.AsSlice()), uint32Attr(unix.RTA_OIF, l.index))
+}
+
+// rule sends what comes from one address to the main table.
+func (b *batch) rule(priority int, from netip.Addr) {
+	header := &nl.RtMsg{RtMsg: unix.RtMsg{Family: unix.AF_INET, Src_len: 32, Table: unix.RT_TABLE_MAIN, Type: unix.FR_ACT_TO_TBL}}
+	b.queue(unix.RTM_NEWRULE, unix.NLM_F_CREATE, header, uint32Attr(unix.FRA_PRIORITY, priority), nl.NewRtAttr(unix.FRA_SRC, from.AsSlice()))
+}
+
+func (b *batch) nextHop(id int, via netip.Addr, l link) {
+	header := nl.NewIfAddrmsg(unix.AF_INET) // as long as a struct nhmsg, which also starts with its family
+	b.create(unix.RTM_NEWNEXTHOP, header, uint32Attr(unix.NHA_ID, id), uint32Attr(unix.NHA_OIF, l.index), nl.NewRtAttr(unix.NHA_GATEWAY, via.AsSlice()))
 }
 
 func uint32Attr(kind, value int) *nl.RtAttr { return nl.NewRtAttr(kind, nl.Uint32Attr(uint32(value))) }

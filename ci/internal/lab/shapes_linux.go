@@ -21,6 +21,8 @@ const (
 	VLANs      Shape = "vlans"
 	Addresses  Shape = "addresses"
 	Routes     Shape = "routes"
+	Rules      Shape = "rules"
+	NextHops   Shape = "nexthops"
 	Small      Shape = "small"
 	Namespaces Shape = "namespaces"
 )
@@ -45,6 +47,8 @@ var plans = map[Shape]plan{
 	VLANs:      {"like links, but VLANs vlan0…, up, on veth trunks", vlansPerTrunk * (firstIndex - firstTrunk) / 2, true, vlans},
 	Addresses:  {"a small host with SIZE more IPv4 addresses on v0", 1 << 22, false, addresses},
 	Routes:     {"a small host with SIZE more IPv4 routes through v0", 1 << 24, false, routes},
+	Rules:      {"a small host with SIZE more IPv4 rules", 30000, false, rules},
+	NextHops:   {"a small host with SIZE next-hop objects on v0", 1 << 20, false, nextHops},
 	Small:      {"lo and the veths v0 and v1, up, with addresses; SIZE is 3", 3, false, small},
 	Namespaces: {"named namespaces ns0…, each with a veth eth0 to v0… in the lab", 10000, true, namespaces},
 }
@@ -171,6 +175,14 @@ func routes(from, to int) error {
 	return onSmallHost(from, to, func(b *batch, v0 link, i int) {
 		b.route(netip.PrefixFrom(offset4(240, i), 32), subnet4(0, 2).Addr(), v0)
 	})
+}
+
+func rules(from, to int) error {
+	return onSmallHost(from, to, func(b *batch, _ link, i int) { b.rule(1+i, offset4(100, i)) })
+}
+
+func nextHops(from, to int) error {
+	return onSmallHost(from, to, func(b *batch, v0 link, i int) { b.nextHop(1+i, subnet4(0, 2).Addr(), v0) })
 }
 
 func namespaces(from, to int) error {

@@ -1,0 +1,7 @@
+//go:build freebsd
+
+package main
+
+import "errors"
+
+func keepToOneCore() error { return errors.ErrUnsupported }
