@@ -5,19 +5,76 @@ package live
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"iter"
 	"net/netip"
+	"slices"
 	"testing"
 
 	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/ifkittest"
 )
 
 // The contract: the same calls give the same answers on every backend.
 
-type contractRow interface {
-	core.Link | core.Address | core.Neighbor | core.Route | core.Interface
+type contractRow interface{ core.Row | core.Interface }
+
+// contractMachine is the running kernel, or ifkittest's.
+type contractMachine struct {
+	open func(...ifkit.Option) (*ifkit.Host, error)
+	// addNamespace returns the path of a new network namespace, on Linux.
+	addNamespace func(name string) string
+}
+
+func (m contractMachine) host(t *testing.T, options ...ifkit.Option) *ifkit.Host {
+	t.Helper()
+	host, err := m.open(options...)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { host.Close() })
+	return host
+}
+
+func onEachMachine(t *testing.T, test func(*testing.T, contractMachine)) {
+	t.Run("kernel", func(t *testing.T) {
+		h := newHost(t)
+		h.sh(t, quietHost)
+		h.inside(t, func() {
+			test(t, contractMachine{ifkit.Open, func(name string) string {
+				h.sh(t, "ip netns add "+name)
+				return "/run/netns/" + name
+			}})
+		})
+	})
+	t.Run("memory", func(t *testing.T) {
+		machine := ifkittest.New()
+		test(t, contractMachine{machine.Open, func(name string) string {
+			if err := machine.AddNamespace("/run/netns/" + name); err != nil {
+				t.Fatal(err)
+			}
+			return "/run/netns/" + name
+		}})
+	})
+}
+
+// contractApply ends the test unless the changes give that error, or with nil none.
+func contractApply(t *testing.T, host *ifkit.Host, want error, changes ...core.Change) {
+	t.Helper()
+	if err := host.Apply(t.Context(), changes...); !errors.Is(err, want) {
+		t.Fatalf("%v: got %v, want %v", changes, err, want)
+	}
+}
+
+func contractLink(t *testing.T, host *ifkit.Host, name string) core.Link {
+	t.Helper()
+	link, err := host.LinkByName(t.Context(), name, core.WithDetails|core.WithBridgeVLANs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return link
 }
 
 func contractRows[T contractRow](t *testing.T, rows iter.Seq2[T, error]) (all []T) {
@@ -40,23 +97,14 @@ func contractOnly[T contractRow](t *testing.T, rows iter.Seq2[T, error]) T {
 	return all[0]
 }
 
-func contractHost(t *testing.T) *ifkit.Host {
-	host, err := ifkit.Open()
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { host.Close() })
-	return host
-}
+func contractHost(t *testing.T) *ifkit.Host { return contractMachine{open: ifkit.Open}.host(t) }
 
 func TestContractWritesReadBack(t *testing.T) {
-	newHost(t).inside(t, func() {
-		ctx, host := t.Context(), contractHost(t)
+	onEachMachine(t, func(t *testing.T, m contractMachine) {
+		ctx, host := t.Context(), m.host(t)
 		apply := func(want error, changes ...core.Change) {
 			t.Helper()
-			if err := host.Apply(ctx, changes...); !errors.Is(err, want) {
-				t.Fatalf("%v: got %v, want %v", changes, err, want)
-			}
+			contractApply(t, host, want, changes...)
 		}
 		const mac, neighborMAC = "\x02\x00\x00\x00\x00\x01", "\x02\x00\x00\x00\x00\x02"
 		apply(nil, core.AddLink{Name: "first", Kind: "bridge"})
@@ -118,8 +166,8 @@ func TestContractWritesReadBack(t *testing.T) {
 }
 
 func TestContractApplyStopsAndApplyAllGoesOn(t *testing.T) {
-	newHost(t).inside(t, func() {
-		ctx, host := t.Context(), contractHost(t)
+	onEachMachine(t, func(t *testing.T, m contractMachine) {
+		ctx, host := t.Context(), m.host(t)
 		bridge := func(name string) core.Change { return core.AddLink{Name: name, Kind: "bridge"} }
 		count := func() int { return len(contractRows(t, host.Links(ctx, core.LinkFilter{Kind: "bridge"}))) }
 		if err := host.Apply(ctx, bridge("a"), core.DeleteLink{}); err == nil || count() != 0 {
@@ -151,6 +199,58 @@ func TestContractAnOrdinaryUserReadsAndCannotWrite(t *testing.T) {
 		}
 		if err := host.Apply(ctx, core.SetLink{Index: loopback.Index, Up: core.Some(false)}); !errors.Is(err, fs.ErrPermission) {
 			t.Errorf("a write: %v", err)
+		}
+	})
+}
+
+func TestContractForwardingEntriesAndSwitches(t *testing.T) {
+	onEachMachine(t, func(t *testing.T, m contractMachine) {
+		ctx, host := t.Context(), m.host(t)
+		contractApply(t, host, nil, core.AddLink{Name: "br", Kind: "bridge", Up: true}, core.AddLink{Name: "port", Kind: "veth", Up: true})
+		bridge, port := contractLink(t, host, "br").Index, contractLink(t, host, "port").Index
+		contractApply(t, host, nil, core.SetLink{Index: port, Master: core.Some(bridge)})
+
+		entry := core.ForwardingEntry{HardwareAddr: "\x02\x00\x00\x00\x00\x07", LinkIndex: port, Master: bridge}
+		listed := func() (text string) {
+			for _, e := range contractRows(t, host.ForwardingEntries(ctx, core.ForwardingFilter{HardwareAddr: entry.HardwareAddr})) {
+				text = fmt.Sprint(e.LinkName, " ", e.MasterName, " ", e.State)
+			}
+			return text
+		}
+		contractApply(t, host, nil, core.PutForwardingEntry{Entry: entry})
+		contractApply(t, host, fs.ErrExist, core.PutForwardingEntry{Entry: entry})
+		if got, want := listed(), "port br static"; got != want {
+			t.Errorf("the entry: got %q, want %q", got, want)
+		}
+		contractApply(t, host, nil, core.DeleteForwardingEntry{Entry: entry})
+		contractApply(t, host, fs.ErrNotExist, core.DeleteForwardingEntry{Entry: entry})
+		contractApply(t, host, nil, core.PutForwardingEntry{Entry: entry}, core.SetLink{Index: port, Master: core.Some(0)})
+		if got := listed(); got != "" {
+			t.Errorf("the entry of a released port: got %q, want none", got)
+		}
+
+		for _, on := range []bool{true, false} {
+			contractApply(t, host, nil, core.SetStack{Family: core.IPv4, Forwarding: core.Some(on)})
+			want := []core.Stack{{Family: core.IPv4, Forwarding: on}, {Family: core.IPv6}}
+			if got := contractRows(t, host.Stacks(ctx)); !slices.Equal(got, want) {
+				t.Errorf("stacks: got %v, want %v", got, want)
+			}
+		}
+	})
+}
+
+func TestContractPartsComeOnlyWhenAskedFor(t *testing.T) {
+	onEachMachine(t, func(t *testing.T, m contractMachine) {
+		host := m.host(t)
+		for _, with := range []core.LinkParts{0, core.WithStats, core.WithDetails} {
+			link := contractOnly(t, host.Links(t.Context(), core.LinkFilter{Index: 1, With: with}))
+			if got, want := link.Details != nil, with == core.WithDetails; got != want {
+				t.Errorf("With %v: got details %v, want %v", with, got, want)
+			}
+			// FreeBSD's counters cost nothing, so it may always give them.
+			if got, want := link.Stats != nil, with == core.WithStats; got != want && (want || host.System() == core.Linux) {
+				t.Errorf("With %v: got counters %v, want %v", with, got, want)
+			}
 		}
 	})
 }
