@@ -1,6 +1,9 @@
 package behavior
 
 import (
+	"slices"
+
+	"github.com/ifkit/ifkit/backend_linux/internal/wire"
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
 	"github.com/ifkit/ifkit/internal/setting"
@@ -43,6 +46,20 @@ func writes() *backend.Writes {
 			"vlan":  {{Name: setting.VLANProtocol.Name, Text: "802.1Q"}},
 			"vxlan": {{Name: setting.VXLANRemotePort.Name, Number: 8472}},
 		},
-		IPv6Metric: 1024, Secondaries: true, DownDropsRoutes: true,
+		CheckSettings: checkSettings,
+		IPv6Metric:    1024, Secondaries: true, DownDropsRoutes: true,
 	}
+}
+
+// checkSettings tries to encode the values. One that is empty only clears a setting.
+func checkSettings(group setting.Group, list core.Settings) (err error) {
+	list = slices.DeleteFunc(slices.Clone(list), func(s core.Setting) bool { return s == core.Setting{Name: s.Name} })
+	switch {
+	case len(list) == 0:
+	case group.Place == setting.OfKind:
+		_, err = wire.EncodeNewLink(group.Kind, 0, list)
+	case group.Place == setting.OfPort:
+		_, err = wire.SettingsToSend(group, list, nil)
+	}
+	return err
 }

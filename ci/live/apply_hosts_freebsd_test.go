@@ -1,0 +1,69 @@
+package live
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestApplyMakesOneRandomHostIntoAnother(t *testing.T) {
+	applyTwoHosts(t, applySeeds(t, 1, 2), 1000, randomFreeBSDHost)
+}
+
+func TestApplyUndoesAFailureOfEachWrite(t *testing.T) {
+	applyTwoHosts(t, applySeeds(t, 3), 1, randomFreeBSDHost)
+}
+
+// randomFreeBSDHost draws from few names and numbers, so that two hosts have much
+// to disagree about. A command that the kernel refuses is just not part of the host.
+func randomFreeBSDHost(t testing.TB, h *host, d *dice) {
+	const pair = `end=$(ifconfig epair create); ifconfig $end name %[1]s0; ifconfig ${end%%a}b name %[1]s1`
+	d.maybe(100, pair, "a")
+	d.maybe(70, pair, "b")
+	d.maybe(80, "ifconfig bridge create name br0; ifconfig br0 %s", d.pick("timeout 600", "maxaddr 100", "priority 4096"))
+	d.maybe(60, "ifconfig vlan create vlan %s vlandev a1 name v10", d.pick("10", "10", "11"))
+	d.maybe(50, "ifconfig gif create name gif7; ifconfig gif7 tunnel 192.0.2.1 192.0.2.%s", d.pick("2", "3"))
+	d.maybe(40, "ifconfig lagg create name agg; ifconfig agg laggproto %s laggport b1", d.pick("failover", "roundrobin"))
+	for _, port := range []string{"a0", "b0"} {
+		d.maybe(50, "ifconfig br0 addm %s", port)
+		d.maybe(40, "ifconfig br0 %s %s", d.pick("-learn", "sticky", "private"), port)
+		d.maybe(40, "ifconfig br0 static %s 02:00:00:00:01:%s", port, d.pick("01", "02"))
+	}
+	for i, link := range []string{"a1", "br0", "v10", "agg"} {
+		d.maybe(30, "ifconfig %s %s", link, d.pick("mtu 1400", "description uplink", "staticarp"))
+		for range 2 {
+			d.maybe(55, "ifconfig %s inet 10.0.%d.%s/24 alias", link, i, d.pick("1", "2"))
+		}
+		d.maybe(35, "ifconfig %s inet6 fd00:%d::1/64", link, i)
+		d.maybe(85, "ifconfig %s up", link)
+	}
+	for range 4 {
+		n := d.IntN(3)
+		d.maybe(70, "route add %s 10.0.%d.9 %s", d.pick("default", "10.8.0.0/16", "10.9.0.0/16"), n, d.pick("", "", "-mtu 1300"))
+		d.maybe(30, "route -6 add fd07::/64 fd00:%d::9", n)
+		d.maybe(30, "arp -s 10.0.%d.7 02:00:00:00:00:%s", n, d.pick("01", "02"))
+	}
+	d.maybe(40, "route add 10.7.0.0/16 127.0.0.1 %s", d.pick("-blackhole", "-reject"))
+	d.maybe(50, "sysctl net.inet.ip.forwarding=1")
+	h.sh(t, quietHost)
+	h.real(t, "sh", "-c", strings.Join(d.lines, "\n"))
+}
+
+// unconfigured matches what the kernel sets by itself, or derives from a link's index.
+var unconfigured = regexp.MustCompile(`(?m)flags=\w+<| scopeid \w+| port \d+|link#\d+|^\t(hwaddr|status:|media:|options=|root id|.*fe80::).*\n|^\tid \S+|^fe80::.*\n|^ff02::.*\n|,RUNNING|,LOWER_UP|,OACTIVE|,ACTIVE|ACTIVE| +$`)
+
+// configuredState is what can be configured of a host, as the system's tools print it.
+func configuredState(t testing.TB, h *host) string {
+	all := h.sh(t, "ifconfig -a; netstat -rn; arp -an | grep permanent || true; ifconfig br0 addr 2>&1 | grep STATIC || true; sysctl net.inet.ip.forwarding")
+	var lines []string
+	link := ""
+	for line := range strings.Lines(unconfigured.ReplaceAllString(all, "")) {
+		if !strings.HasPrefix(line, "\t") {
+			link, _, _ = strings.Cut(line, " ")
+		}
+		lines = append(lines, link+" "+strings.Join(strings.Fields(line), " "))
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, "\n")
+}

@@ -1,0 +1,100 @@
+package apply
+
+import (
+	"net/netip"
+	"slices"
+
+	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/setting"
+)
+
+// plan keeps the order of the routes with one key, of which the kernel uses the first.
+func (t routes) plan(s *slot[core.Route]) {
+	isAlone := len(s.rows) == 1 && len(s.pairs) == 1
+	// IPv4 replaces the first route with the key, and can add one before it.
+	staysInPlace := func(p *pair[core.Route]) bool {
+		isFirst := p == &s.pairs[0] && p.row.Destination.Addr().Is4()
+		return isAlone && p.partner == 0 || isFirst && (p.partner == 0 || p.partner < 0 && len(s.pairs) > 1 && s.pairs[1].partner >= 0)
+	}
+	clearsFirst := s.reorder(staysInPlace, func(deleted, earlier *core.Route) bool {
+		return deleted.Protocol == earlier.Protocol && deleted.Type == earlier.Type && t.succeeds(deleted, earlier, true)
+	})
+	at := stageDirectRoutes
+	if slices.ContainsFunc(s.pairs, func(p pair[core.Route]) bool {
+		return p.row.Gateway.IsValid() || p.row.ID != 0 || len(p.row.Multipath) > 0
+	}) {
+		at = stageRoutes
+	}
+	steps, replaced := make([]*Step, len(s.pairs)), make([]*Step, len(s.rows))
+	for i := range s.pairs {
+		p := &s.pairs[i]
+		if p.target == nil {
+			continue
+		}
+		steps[i] = s.stepOf(p)
+		if p.partner >= 0 {
+			steps[i].Loses = loss(s.rows[p.partner].row.Omitted)
+			if clearsFirst || !staysInPlace(p) {
+				steps[i].Anew, replaced[p.partner] = true, steps[i]
+			}
+		}
+	}
+	for j := range s.rows {
+		h, when := &s.rows[j], stageOldRoutes
+		if replaced[j] != nil || clearsFirst {
+			when = at
+		}
+		if replaced[j] != nil || h.isSurplus {
+			o := s.remove(when, replaced[j], h, func(r core.Route) core.Change { return core.DeleteRoute{Route: t.written(&r)} })
+			s.add(o.losing(h.row.Omitted))
+		}
+	}
+	for i := range s.pairs {
+		p, mode := &s.pairs[i], core.Append
+		switch {
+		case p.target == nil:
+			continue
+		case len(s.rows) == 0 && i == 0:
+			mode = core.Create
+		case steps[i].Anew || !staysInPlace(p):
+		case p.partner < 0:
+			mode = core.Prepend
+		default:
+			mode = core.Replace
+		}
+		if p.partner < 0 && !p.optional && slices.ContainsFunc(s.rows, func(h held[core.Route]) bool { return h.owner != operator && !h.isPaired && !h.isSurplus }) {
+			s.spared = append(s.spared, t.describe(p.target)+" has the destination and metric of one that a daemon or the kernel keeps")
+		}
+		o := s.put(at, steps[i], p, func(r core.Route) core.Change { return core.PutRoute{Mode: mode, Route: t.written(&r)} })
+		o.awaits = s.isUnverified(p.target)
+		s.add(o)
+	}
+}
+
+// written is the essence of a route, with what else a kernel finds it by.
+func (t routes) written(r *core.Route) core.Route {
+	e := t.essence(r)
+	e.Protocol, e.Metric = r.Protocol, r.Metric
+	if zone, isZoned := r.Settings.Lookup(setting.RouteZone.Name); isZoned {
+		e.Settings = append(e.Settings, zone)
+		e.LinkIndex = int(zone.Number)
+	}
+	return e
+}
+
+// isUnverified reports whether a route's source is an IPv6 address that has yet
+// to pass duplicate detection. Until then the kernel refuses the route.
+func (c *comparison) isUnverified(r *core.Route) bool {
+	if !r.PreferredSource.Is6() {
+		return false
+	}
+	if c.verified == nil {
+		c.verified = map[netip.Addr]bool{}
+		for i := range c.view.Addresses {
+			if a := &c.view.Addresses[i]; a.Flags&core.AddressTentative == 0 {
+				c.verified[a.Prefix.Addr()] = true
+			}
+		}
+	}
+	return !c.verified[r.PreferredSource]
+}

@@ -1,0 +1,110 @@
+package apply
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"net/netip"
+	"reflect"
+
+	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/kind"
+	"github.com/ifkit/ifkit/internal/row"
+	"github.com/ifkit/ifkit/internal/setting"
+)
+
+var ruleSettings = settingGroup{Group: setting.Group{Place: setting.OfRule}}
+
+type rules struct{ plain[core.Rule] }
+
+// complete takes a rule as whole: one without a condition is another rule, not a version of it.
+func (rules) complete(r *resolver, w *wish[core.Rule]) *fieldError {
+	rule := &w.row
+	rule.Family = cmp.Or(rule.Family, core.FamilyOf(rule.Source.Addr()), core.FamilyOf(rule.Destination.Addr()))
+	rule.Action = cmp.Or(rule.Action, core.RuleActionLookup)
+	switch {
+	case rule.Family != core.IPv4 && rule.Family != core.IPv6:
+		return mistake("family", `a rule without a source or a destination needs "ipv4" or "ipv6"`)
+	case !rule.Priority.Valid:
+		return mistake("priority", "a rule needs one")
+	case rule.Action == core.RuleActionLookup && rule.Table == 0 && !rule.VRFTable:
+		return mistake("table", "a rule needs a table, or another action")
+	}
+	var err *fieldError
+	if rule.Settings, err = r.resolveSettings(rule.Settings, ruleSettings); err != nil {
+		return err.inside(".settings")
+	}
+	return cmp.Or(checkAddr("source", rule.Source.Addr(), rule.Family), checkAddr("destination", rule.Destination.Addr(), rule.Family))
+}
+
+func (rules) merge(have *core.Rule, w *wish[core.Rule]) core.Rule {
+	merged := w.row
+	if !w.given.has("protocol") {
+		merged.Protocol = have.Protocol
+	}
+	return merged
+}
+
+func (rules) ownerOf(r *core.Rule, _ func(int) *core.Link) owner { return ownerOf(r.Protocol, false) }
+func (rules) slot(r *core.Rule) row.Key                          { return kind.Rules.Key(r) }
+func (rules) family(r *core.Rule) row.Key                        { return kind.Rules.Key(r) }
+func (rules) succeeds(_, _ *core.Rule, _ bool) bool              { return false }
+
+func (rules) essence(r *core.Rule) core.Rule {
+	e := *r
+	e.Flags, e.Settings, e.MarkMask = 0, comparableSettings(e.Settings, ruleSettings), differing(e.MarkMask, math.MaxUint32)
+	if e.Source.Bits() == 0 {
+		e.Source = netip.Prefix{}
+	}
+	if e.Destination.Bits() == 0 {
+		e.Destination = netip.Prefix{}
+	}
+	return e
+}
+
+// agreesWith reports whether a rule has each field that is set in the deleted one,
+// which is all that the kernel compares. It ignores the inversion.
+func (t rules) agreesWith(deleted, earlier *core.Rule) bool {
+	pattern := t.essence(deleted)
+	pattern.Invert = false
+	a, b := reflect.ValueOf(pattern), reflect.ValueOf(t.essence(earlier))
+	for i := range a.NumField() {
+		if field := a.Field(i); field.Comparable() && !field.IsZero() && !field.Equal(b.Field(i)) {
+			return false
+		}
+	}
+	return true
+}
+
+func (t rules) plan(s *slot[core.Rule]) {
+	clearsFirst := s.reorder(func(*pair[core.Rule]) bool { return false }, t.agreesWith)
+	steps, replaced := make([]*Step, len(s.pairs)), make([]*Step, len(s.rows))
+	for i := range s.pairs {
+		if p := &s.pairs[i]; p.target != nil {
+			steps[i] = s.stepOf(p)
+			if p.partner >= 0 {
+				steps[i].Anew, replaced[p.partner], clearsFirst = true, steps[i], true
+			}
+		}
+	}
+	at := stageOldRules
+	if clearsFirst {
+		at = stageRules
+	}
+	for j := range s.rows {
+		if h := &s.rows[j]; replaced[j] != nil || h.isSurplus {
+			o := s.remove(at, replaced[j], h, func(r core.Rule) core.Change { return core.DeleteRule{Rule: t.essence(&r)} })
+			s.add(o.losing(h.row.Omitted))
+		}
+	}
+	for i := range s.pairs {
+		if p := &s.pairs[i]; p.target != nil {
+			// The kernel's test for an equal rule is as lax as that of a deletion.
+			s.add(s.put(stageRules, steps[i], p, func(r core.Rule) core.Change { return core.AddRule{Rule: t.essence(&r), Duplicate: true} }))
+		}
+	}
+}
+
+func (rules) describe(r *core.Rule) string {
+	return fmt.Sprintf("%v rule %d", r.Family, r.Priority.Value)
+}
