@@ -4,12 +4,17 @@ package ifkit
 
 import (
 	"errors"
+	"net"
 	"runtime"
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
+	"github.com/ifkit/ifkit/internal/portable"
 )
 
-func openSystem(backend.Config) (backend.Backend, error) {
-	return nil, &core.Error{Op: "open the network stack of", Object: runtime.GOOS, Err: errors.ErrUnsupported}
+func openSystem(config backend.Config) (backend.Backend, error) {
+	if config.Namespace != "" {
+		return nil, &core.Error{Op: "open namespace", Object: config.Namespace, Reason: "only Linux has them", Err: errors.ErrUnsupported}
+	}
+	return &portable.Backend{Name: runtime.GOOS, Interfaces: net.Interfaces, Addrs: (*net.Interface).Addrs}, nil
 }
