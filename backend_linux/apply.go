@@ -190,7 +190,7 @@ func (a *applier) readReply() error {
 	}
 	later := a.seq - m.Seq
 	if m.Type != netlink.TypeError || later >= uint32(len(a.kinds)) {
-		return errOtherReply
+		return otherReply()
 	}
 	earlier := len(a.kinds) - 1 - int(later)
 	position := a.first + earlier
@@ -224,7 +224,7 @@ func (b *Backend) send(ctx context.Context, r *request) error {
 		return err
 	}
 	if m.Type != netlink.TypeError {
-		return errOtherReply
+		return otherReply()
 	}
 	warning, err := verdictOf(m, r.kind)
 	if warn := hint.Warnings(ctx); warning != "" && warn != nil {

@@ -96,8 +96,6 @@ func (c *conn) receive(buf []byte) ([]byte, error) {
 // patience is how long a request may go unanswered.
 const patience = 10 * time.Second
 
-var errNoAnswer = fmt.Errorf("the kernel does not answer: %w", os.ErrDeadlineExceeded)
-
 // next waits for a datagram. Linux has it ready at once; a sandbox that stands
 // in for the kernel may be late, or never answer.
 func (c *conn) next(ctx context.Context, buf []byte) ([]byte, error) {
@@ -122,10 +120,10 @@ func (c *conn) next(ctx context.Context, buf []byte) ([]byte, error) {
 			return nil, fs.ErrClosed
 		}
 	}
-	return nil, errNoAnswer
+	return nil, fmt.Errorf("the kernel does not answer: %w", os.ErrDeadlineExceeded)
 }
 
-var errOtherReply = fmt.Errorf("%w: it answers another request", wire.ErrMalformed)
+func otherReply() error { return netlink.Malformed("it answers another request") }
 
 // exchange makes a request that has one answer.
 func (c *conn) exchange(ctx context.Context, r *request, buf []byte) (netlink.Message, error) {
@@ -143,7 +141,7 @@ func (c *conn) answer(ctx context.Context, seq uint32, buf []byte) (netlink.Mess
 	}
 	m, _, err := netlink.NativeOrder().Cut(datagram)
 	if err == nil && m.Seq != seq {
-		err = errOtherReply
+		err = otherReply()
 	}
 	c.pending = err != nil || seq != c.seq
 	return m, err
@@ -179,7 +177,7 @@ func (b *Backend) getBody(ctx context.Context, r *request, decode func(body []by
 		err = statusOf(m, r.kind)
 	}
 	if err == nil && !found {
-		err = errOtherReply
+		err = otherReply()
 	}
 	return err
 }

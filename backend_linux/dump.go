@@ -5,7 +5,6 @@ package linux
 import (
 	"context"
 	"errors"
-	"fmt"
 	"iter"
 
 	"golang.org/x/sys/unix"
@@ -85,11 +84,17 @@ var (
 	// errUnwanted is a bodyFunc's word that its consumer has gone.
 	errUnwanted = errors.New("no more rows are wanted")
 	// errComplete is its word that the rest of the dump is about other things.
-	errComplete  = errors.New("the wanted rows are complete")
-	errEmptyPage = fmt.Errorf("%w: the kernel sent an empty page", unix.EMSGSIZE)
+	errComplete = errors.New("the wanted rows are complete")
 	// errEmptyPages is how IPv6 shows a route that no page can hold.
-	errEmptyPages = fmt.Errorf("%w: an IPv6 route is too large for the kernel to list", unix.EMSGSIZE)
+	errEmptyPages error = tooLarge("an IPv6 route is too large for the kernel to list")
 )
+
+// tooLarge is an error that matches EMSGSIZE.
+type tooLarge string
+
+func (t tooLarge) Error() string { return string(t) }
+
+func (tooLarge) Unwrap() error { return unix.EMSGSIZE }
 
 // dumpBodies reads one dump.
 func (b *Backend) dumpBodies(ctx context.Context, r *request, each bodyFunc) error {
@@ -159,7 +164,7 @@ func (d *dumpReader) readPage(page []byte) error {
 			err = statusOf(netlink.Message{Type: header.kind(), Flags: header.flags(), Body: body}, d.request.kind)
 		case netlink.TypeNoop:
 		default:
-			err = errOtherReply
+			err = otherReply()
 		}
 		if err != nil {
 			return err

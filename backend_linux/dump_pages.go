@@ -33,6 +33,9 @@ func (c *conn) eachPage(ctx context.Context, r *request, use func(page []byte) e
 	pool := buffersFor(r)
 	b := batch{buf: pool.take()}
 	c.fill(ctx, &b, shortDump)
+	if c.pending {
+		tuning.ExpectMuch()
+	}
 	if c.pending && b.err == nil && !tuning.OneCore() && hint.MayReadAhead(ctx) {
 		return c.readAhead(ctx, pool, b, batchesAhead(r.kind), use)
 	}
@@ -82,7 +85,7 @@ func (c *conn) nextPage(ctx context.Context, buf []byte) ([]byte, error) {
 		case length < netlink.HeaderLen || length > uint(len(rest)):
 			return nil, netlink.Malformed("length does not fit the datagram")
 		case header.seq() != c.seq:
-			return nil, errOtherReply
+			return nil, otherReply()
 		case header.kind() == netlink.TypeDone || header.kind() == netlink.TypeError:
 			c.pending = false
 			return page[:len(page)-len(rest)+int(length)], nil
@@ -110,7 +113,7 @@ func (c *conn) explainEmptyPage(ctx context.Context, buf []byte) error {
 		return errEmptyPages
 	}
 	// The first may also have been too small, which a larger one mends.
-	return errEmptyPage
+	return tooLarge("the kernel sent an empty page")
 }
 
 // batchesAhead is how many batches may wait for the consumer.

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/ifkit/ifkit/internal/escape"
+	"github.com/ifkit/ifkit/internal/tuning"
 )
 
 // flushSize fills a pipe's default capacity.
@@ -125,6 +126,7 @@ func (w *Writer) EndRow() error {
 	if len(w.Buf) < flushSize {
 		return w.err
 	}
+	tuning.ExpectMuch()
 	return w.Flush()
 }
 
