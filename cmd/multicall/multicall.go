@@ -41,6 +41,7 @@ func Run(ctx context.Context, env *cli.Env, args []string) int {
 			return finish(env, "ifkit "+tool.Name, tool.Run(ctx, env, args[1:]), remedy)
 		}
 	}
+	tuning.ExpectMuch()
 	return finish(env, "ifkit", native.Run(ctx, env, tools(), args), remedy)
 }
 

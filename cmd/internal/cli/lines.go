@@ -10,6 +10,8 @@ import (
 	"iter"
 	"os"
 	"strings"
+
+	"github.com/ifkit/ifkit/internal/tuning"
 )
 
 // The limits of a file of commands or entries.
@@ -45,6 +47,7 @@ func (e *Env) Lines(path string) (iter.Seq2[int, string], error) {
 		}
 		in = file
 	}
+	tuning.ExpectMuch()
 	packed, err := packLines(path, in)
 	if err != nil {
 		return nil, err

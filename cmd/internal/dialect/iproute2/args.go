@@ -16,7 +16,9 @@ type args struct {
 	last string
 	// anyCase lets keywords match in any letter case.
 	anyCase bool
-	err     error
+	// namedMaster is set once a master has been named.
+	namedMaster bool
+	err         error
 }
 
 func (a *args) more() bool { return len(a.words) > 0 }

@@ -47,7 +47,8 @@ func TestWhatALinkHandsOver(t *testing.T) {
 	}{
 		{601, "address", false}, {601, "-d link", false}, {601, "address add 10.0.0.1/8 dev eth0:1", false},
 		{601, "adress", true}, {601, "-z", true}, {601, "address add 10.0.0.256 dev eth0", true}, {601, "link show nope", true},
-		{601, "address del 10.0.0.1 dev nope", true}, {601, "monitor link", true}, {601, "-batch -", true},
+		{601, "address del 10.0.0.1 dev nope", true}, {601, "monitor link", true},
+		{601, "link show master nope nomaster", true}, {601, "neigh show master nope master eth0", true}, {601, "-batch -", true},
 		{601, "-batch " + batchFile(t, write+"address flush dev eth0 scope host\n"), false},
 		{601, "-force -batch " + batchFile(t, write+"adress\n"), true},
 		{601, "-batch " + batchFile(t, write+"link show\n"), true},

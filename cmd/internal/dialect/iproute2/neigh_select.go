@@ -26,8 +26,7 @@ type neighborSelector struct {
 	states   stateSet
 	protocol core.Protocol
 	unused   bool
-	// master finds the index of the links' master; 0 stands for "nomaster".
-	master func(*session) (int, error)
+	master   masterChoice
 	// ports is the links that master selects.
 	ports map[int]bool
 	// nothing is set by -0: no neighbour is of the link family.
@@ -43,16 +42,11 @@ func parseNeighborSelector(a *args, byDefault, all stateSet) *neighborSelector {
 			a.once("dev", sel.device.Valid)
 			sel.device = core.Some(name)
 		case a.is("master"):
-			name := a.next()
-			sel.master = func(s *session) (int, error) { return s.masterIndex(name) }
+			sel.master = a.masterChoice("master")
 		case a.is("vrf"):
-			name := a.next()
-			sel.master = func(s *session) (int, error) {
-				vrf, err := s.vrf(name)
-				return vrf.Index, err
-			}
+			sel.master = a.masterChoice("vrf")
 		case a.since(516) && a.is("nomaster"):
-			sel.master = func(*session) (int, error) { return 0, nil }
+			sel.master = a.noMaster()
 		case a.is("unused"):
 			sel.unused = true
 		case a.is("nud"):
@@ -89,11 +83,11 @@ func (sel *neighborSelector) resolve(s *session) error {
 	if err != nil {
 		return err
 	}
-	if sel.master != nil {
-		master, err := sel.master(s)
-		if err != nil {
-			return err
-		}
+	choice, err := sel.master.resolve(s)
+	if err != nil {
+		return err
+	}
+	if master, chosen := choice.Get(); chosen {
 		sel.ports = map[int]bool{0: master == 0}
 		for link, err := range host.Links(s.ctx, core.LinkFilter{Master: core.Some(master)}) {
 			if err == nil {

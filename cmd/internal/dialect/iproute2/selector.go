@@ -26,7 +26,20 @@ type masterChoice struct {
 	keyword, name string
 }
 
-func (a *args) masterChoice(keyword string) masterChoice { return masterChoice{keyword, a.next()} }
+func (a *args) masterChoice(keyword string) masterChoice {
+	choice := a.noMaster()
+	choice.keyword, choice.name, a.namedMaster = keyword, a.next(), true
+	return choice
+}
+
+// noMaster hands over a command that overrides a master's name: ip looks up each
+// name as it reads it, and so fails for one that ifkit would never use.
+func (a *args) noMaster() masterChoice {
+	if a.namedMaster && a.env.CanHandOver() {
+		a.notNative()
+	}
+	return masterChoice{keyword: "nomaster"}
+}
 
 // resolve gives 0 for "nomaster", and nothing if no choice was made.
 func (m masterChoice) resolve(s *session) (core.Optional[int], error) {
@@ -78,7 +91,7 @@ func parseSelector(a *args, family core.Family, linksOnly bool) *selector {
 		case a.is("vrf"):
 			sel.master = a.masterChoice("vrf")
 		case a.since(516) && a.is("nomaster"):
-			sel.master = masterChoice{keyword: "nomaster"}
+			sel.master = a.noMaster()
 		case a.is("type"):
 			sel.takeKind(a)
 		case a.like("help"):
