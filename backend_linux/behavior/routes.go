@@ -48,8 +48,12 @@ func lastingRouteTag(r *core.Route) backend.Tag {
 }
 
 func applyRoute(t routes, n *backend.Notice, r *core.Route) {
-	if n.Action != backend.Delete && nexthop.IsBare(r) && !nexthop.Imply(r, t.NextHopObject) {
-		t.Reread(backend.EveryLink, backend.Unreliable)
+	if n.Action != backend.Delete && nexthop.IsBare(r) {
+		r = new(*r)
+		implied := nexthop.Imply(r, t.NextHopObject)
+		if !implied {
+			t.Reread(backend.EveryLink, backend.Unreliable)
+		}
 	}
 	if r.Omitted != "" {
 		// Routes that differ only in what the model omits look like one.

@@ -117,8 +117,9 @@ func followObject(t routes, object uint32, evenIfListed bool) {
 			r.Type = core.RouteUnicast // it had that type from the object
 		}
 		r.ImpliedHops = true // so that its old hops make way
-		if nexthop.Imply(&r, t.NextHopObject) {
-			r.ImpliedHops = implied
+		followed := nexthop.Imply(&r, t.NextHopObject)
+		r.ImpliedHops = implied
+		if followed {
 			t.Set(id, &r)
 		} else {
 			t.Reread(backend.EveryLink, backend.Unreliable)

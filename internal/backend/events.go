@@ -34,7 +34,7 @@ type Subscription interface {
 }
 
 // Notice is one announcement. It has one row, without the names of links,
-// unless its Action is Reread or Amend. The receiver may keep and modify the row.
+// unless its Action is Reread or Amend. Nobody modifies the row afterwards.
 type Notice struct {
 	Action Action
 	// Created is set if the kernel says that it had no such row before. A copy

@@ -148,7 +148,7 @@ func (c *copyOf[T]) applyNotice(n *backend.Notice) {
 	if r == nil {
 		return
 	}
-	c.namer.name(r, c.m.links)
+	r = c.namer.named(r, c.m.links)
 	if c.scan != nil && n.Action == backend.Replace {
 		c.scan.replacing(r)
 	}
@@ -247,7 +247,7 @@ func (c *copyOf[T]) overhear(n *backend.Notice) func() core.Event {
 	if r == nil || !c.holds(r) {
 		return nil
 	}
-	r, deleted, named := c.namer.named(new(*r), c.m.links), n.Action == backend.Delete, c.m.copies[0].status().loaded
+	r, deleted, named := c.namer.named(r, c.m.links), n.Action == backend.Delete, c.m.copies[0].status().loaded
 	return func() core.Event {
 		if !named {
 			r = c.namer.named(r, c.m.links)

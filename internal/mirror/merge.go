@@ -2,7 +2,6 @@ package mirror
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"github.com/ifkit/ifkit/core"
@@ -24,8 +23,10 @@ func (c *copyOf[T]) refresh(ctx context.Context, links []int) error {
 	if err != nil {
 		return err
 	}
-	if s.unnamed {
-		s.nameAll()
+	if ofLinks, ok := any(s).(*scan[core.Link]); ok {
+		nameLinks(ofLinks)
+	} else if s.unnamed {
+		s.nameLateRows()
 	}
 	if !c.loaded {
 		c.kept.table, c.loaded = s.fresh.table, true
@@ -37,34 +38,35 @@ func (c *copyOf[T]) refresh(ctx context.Context, links []int) error {
 	return nil
 }
 
-// nameAll names the rows whose links were not known while they were read.
-func (s *scan[T]) nameAll() {
-	links := s.m.links
-	readsLinks, ok := any(s).(*scan[core.Link])
-	if ok {
-		if s.loaded {
-			links = maps.Clone(links)
+// nameLinks gives links the names of their relatives, which may come later in a dump.
+// The result of a first scan becomes the mirror's links.
+func nameLinks(s *scan[core.Link]) {
+	read := make(linkFinder, s.fresh.size)
+	for id := range s.fresh.all() {
+		l := s.fresh.row(id)
+		if s.page(id) == noPage { // the copy may have the same row
+			l = new(*l)
+			s.fresh.set(id, l)
 		}
-		for id := range s.fresh.all() {
-			l := readsLinks.fresh.row(id)
-			links[l.Index] = l
-		}
+		read[l.Index] = l
 	}
 	for id := range s.fresh.all() {
-		r := s.fresh.row(id)
-		if s.page(id) != noPage {
-			s.namer.name(r, links) // it came from the dump, so nobody else has it
-		} else {
-			r = s.namer.named(r, links)
-		}
+		s.namer.name(s.fresh.row(id), read)
+	}
+	if !s.loaded {
+		s.m.links = read
+	}
+}
+
+// nameLateRows names the rows whose links were not known while they were read.
+func (s *scan[T]) nameLateRows() {
+	for id := range s.fresh.all() {
+		r := s.namer.named(s.fresh.row(id), s.m.links)
 		if missing := s.namer.missing; missing != 0 {
 			s.m.markStale(core.LinkObjects|s.Object(), missing, backend.Outdated)
 			s.fresh.remove(id)
-			continue
-		}
-		s.fresh.set(id, r)
-		if l, isLink := any(r).(*core.Link); isLink {
-			links[l.Index] = l
+		} else {
+			s.fresh.set(id, r)
 		}
 	}
 }

@@ -142,7 +142,7 @@ func (m *mirror) apply(n *backend.Notice) {
 
 func (m *mirror) amendLink(n *backend.Notice) {
 	links := copyIn[core.Link](m)
-	n.Link = &core.Link{Index: n.LinkIndex}
+	n.Link = &core.Link{Index: n.LinkIndex} // which tells the copy what the notice is about
 	links.notice = n
 	links.eachView(func(v *view[core.Link]) {
 		if id := v.Find(n.Link); id != noRow {

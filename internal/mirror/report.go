@@ -46,14 +46,13 @@ func (w *watcher) start(ctx context.Context, emit func(core.Event)) error {
 	return nil
 }
 
-// recover reads the host afresh after an overflow, and emits the net effect of what
-// was lost in the order of core.Diff.
-func (w *watcher) recover(ctx context.Context, emit func(core.Event)) error {
+// makeUpForOverflow reads the host afresh, and emits the net effect of what was lost
+// in the order of core.Diff.
+func (w *watcher) makeUpForOverflow(ctx context.Context, emit func(core.Event)) error {
 	var comparisons []func() difference
 	for _, c := range w.copies {
 		comparisons = append(comparisons, c.startAfresh())
 	}
-	clear(w.links)
 	if _, err := w.readAll(ctx); err != nil {
 		return err
 	}
@@ -87,9 +86,14 @@ func (w *watcher) updateNames(link core.Delta[core.Link]) {
 
 func (w *watcher) yieldIfSelected(ctx context.Context, event core.Event) {
 	object := event.Object()
-	if ctx.Err() != nil || object&^w.options.Objects != 0 ||
-		object == core.LinkObjects && !narrow(copyIn[core.Link](w.mirror), &event) ||
-		object == core.NextHopObjects && !narrow(copyIn[core.NextHopObject](w.mirror), &event) {
+	selected := object&^(w.options.Objects&w.objects()) == 0
+	switch {
+	case selected && object == core.LinkObjects:
+		selected = narrow(copyIn[core.Link](w.mirror), &event)
+	case selected && object == core.NextHopObjects:
+		selected = narrow(copyIn[core.NextHopObject](w.mirror), &event)
+	}
+	if !selected || ctx.Err() != nil {
 		return
 	}
 	event.Time = time.Now()

@@ -185,8 +185,7 @@ func (s *scan[T]) readPass(ctx context.Context, section int, r request, attempt 
 
 func (s *scan[T]) nameListed(r *T) {
 	if s.Object() == core.LinkObjects {
-		s.unnamed = true // a relative may come later in the dump
-		return
+		return // see nameLinks
 	}
 	s.namer.name(r, s.m.links)
 	s.unnamed = s.unnamed || s.namer.missing != 0

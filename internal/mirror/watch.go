@@ -74,7 +74,7 @@ func (w *watcher) run(ctx context.Context) error {
 		w.report = nil
 		if errors.Is(err, backend.ErrOverflow) {
 			emit(core.Event{Type: core.EventOverflow})
-			err = w.recover(ctx, emit)
+			err = w.makeUpForOverflow(ctx, emit)
 		}
 	}
 	return err
