@@ -14,30 +14,32 @@ import (
 )
 
 // Write replaces the file at path, or the one that it links to, with what write
-// produces. The file keeps its owner and mode. A device or a pipe is written to.
+// produces. The file keeps its owner and mode. A device, a pipe or an open
+// descriptor is written to.
 func Write(path string, write func(io.Writer) error) error {
-	target := path
-	old, err := os.Stat(path)
+	to, err := follow(path)
+	if err == nil {
+		err = to.write(write)
+	}
+	if about, ok := errors.AsType[*fs.PathError](err); ok { // it may name the temporary file
+		return &fs.PathError{Op: "write", Path: path, Err: about.Err}
+	}
+	return err
+}
+
+func (t target) write(write func(io.Writer) error) error {
+	old, err := os.Stat(t.path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
-		return err
-	case !old.Mode().IsRegular():
-		file, err := os.OpenFile(path, os.O_WRONLY, 0)
+	case t.isDescriptor, err == nil && !old.Mode().IsRegular():
+		file, err := t.openInPlace()
 		if err != nil {
 			return err
 		}
 		return errors.Join(write(file), file.Close())
-	default:
-		if target, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
+	case err != nil && !errors.Is(err, fs.ErrNotExist):
+		return err
 	}
-	err = replace(target, old, write)
-	if about, ok := errors.AsType[*fs.PathError](err); ok { // it names the temporary file
-		return &fs.PathError{Op: "write", Path: path, Err: about.Err}
-	}
-	return err
+	return replace(t.path, old, write)
 }
 
 func replace(path string, old fs.FileInfo, write func(io.Writer) error) (err error) {
@@ -46,7 +48,8 @@ func replace(path string, old fs.FileInfo, write func(io.Writer) error) (err err
 		mode = old.Mode().Perm()
 	}
 	dir, _ := filepath.Split(path)
-	file, err := os.OpenFile(dir+".ifkit-"+strconv.FormatUint(rand.Uint64(), 36), os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	file, release, err := createTemporary(dir+".ifkit-"+strconv.FormatUint(rand.Uint64(), 36), mode)
+	defer release()
 	if err != nil {
 		return err
 	}

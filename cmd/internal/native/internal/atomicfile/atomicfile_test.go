@@ -2,10 +2,14 @@ package atomicfile
 
 import (
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"syscall"
 	"testing"
+	"time"
 )
 
 func TestAReaderSeesTheOldContentOrTheNew(t *testing.T) {
@@ -47,5 +51,61 @@ func TestAnErrorNamesTheFileThatWasAskedFor(t *testing.T) {
 	err := Write(path, func(io.Writer) error { return nil })
 	if about, ok := errors.AsType[*os.PathError](err); !ok || about.Path != path {
 		t.Errorf("got %v", err)
+	}
+}
+
+func writeText(t *testing.T, path, text string) {
+	t.Helper()
+	err := Write(path, func(w io.Writer) error {
+		_, err := io.WriteString(w, text)
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestADanglingLinkIsFollowed(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.Symlink("target", filepath.Join(dir, "link")); err != nil {
+		t.Fatal(err)
+	}
+	writeText(t, filepath.Join(dir, "link"), "new")
+	if got, err := os.ReadFile(filepath.Join(dir, "target")); string(got) != "new" {
+		t.Errorf("got %q, %v; want the text in the link's target", got, err)
+	}
+}
+
+func TestAnOpenFileIsAddedTo(t *testing.T) {
+	log, err := os.Create(filepath.Join(t.TempDir(), "log"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer func() { _ = log.Close() }()
+	fmt.Fprint(log, "before ")
+	writeText(t, fmt.Sprint("/dev/fd/", log.Fd()), "new")
+	fmt.Fprint(log, " after")
+	if got, err := os.ReadFile(log.Name()); string(got) != "before new after" {
+		t.Errorf("got %q, %v; want all three words", got, err)
+	}
+}
+
+func TestASignalLeavesNothingBehind(t *testing.T) {
+	const variable = "ATOMICFILE_TEST_DIR"
+	if dir := os.Getenv(variable); dir != "" {
+		t.Fatal(Write(filepath.Join(dir, "file"), func(io.Writer) error {
+			err := syscall.Kill(os.Getpid(), syscall.SIGTERM)
+			time.Sleep(time.Minute)
+			return err
+		}))
+	}
+	dir := t.TempDir()
+	child := exec.Command(os.Args[0], "-test.run", t.Name())
+	child.Env = append(os.Environ(), variable+"="+dir)
+	if got, want := fmt.Sprint(child.Run()), "signal: terminated"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if left, _ := os.ReadDir(dir); len(left) > 0 {
+		t.Errorf("got %v, want an empty directory", left)
 	}
 }
