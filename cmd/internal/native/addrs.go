@@ -8,22 +8,28 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/ifkit/ifkit"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/namespaces"
 	"github.com/ifkit/ifkit/cmd/internal/native/internal/table"
 	"github.com/ifkit/ifkit/core"
 )
 
+// origin is a namespace's label under another name, as an address has a label of its own.
+type origin = namespaces.Label
+
 type addressRow struct {
-	Netns string `json:"netns,omitzero"`
+	origin
 	core.Address
 }
 
 func addressView() view[addressRow] {
 	type row = addressRow
 	return view[row]{
-		shown: []string{"link", "prefix", "scope", "state", "valid_for"},
-		order: []string{"link", "prefix"},
-		columns: []table.Column[row]{
-			table.Text(netnsColumn, func(r *row) string { return r.Netns }),
+		shown:      []string{"link", "prefix", "scope", "state", "valid_for"},
+		whenFilled: []string{"peer"},
+		order:      []string{"link", "prefix"},
+		spare:      []string{"label", "scope", "valid_for", "state"},
+		columns: labelled(func(r *row) *namespaces.Label { return &r.origin },
 			table.Text("link", func(r *row) string { return r.LinkName }).In(table.Cyan),
 			table.Number("link_index", func(r *row) (int, bool) { return r.LinkIndex, true }),
 			table.Prefix("prefix", func(r *row) netip.Prefix { return r.Prefix }),
@@ -37,7 +43,7 @@ func addressView() view[addressRow] {
 			table.Addr("broadcast", func(r *row) netip.Addr { return r.Broadcast }),
 			table.Text("label", func(r *row) string { return r.Label }),
 			table.Text("flags", func(r *row) string { return r.Flags.String() }),
-		},
+		),
 	}
 }
 
@@ -77,7 +83,7 @@ func (a *app) addrsCommand() *cobra.Command {
 	}
 	var f filter
 	l := &listing[addressRow]{view: addressView()}
-	l.read = func(ctx context.Context, p place, links *linkChoice) iter.Seq2[addressRow, error] {
+	l.read = func(ctx context.Context, p place, links *linkChoice) ([]*addressRow, error) {
 		request := core.AddressFilter{Family: f.family(), LinkIndex: links.only()}
 		if l.wants("valid_for", "preferred_for") {
 			request.With = core.WithDetails
@@ -91,9 +97,12 @@ func (a *app) addrsCommand() *cobra.Command {
 	f.addFamilyFlags(command)
 	f.addPrefixFlag(command, "only addresses inside `PREFIX`")
 	f.addStateFlag(command, "preferred", "deprecated", "tentative", "dadfailed")
+	l.vrf.add(a, command, onlyInVRF)
 	return l.bind(a, command)
 }
 
-func addressRows(ctx context.Context, p place, request core.AddressFilter, keep func(*addressRow) bool) iter.Seq2[addressRow, error] {
-	return selectRows(p.host.Addresses(ctx, request), func(a core.Address) addressRow { return addressRow{p.Name, a} }, keep)
+func addressRows(ctx context.Context, p place, request core.AddressFilter, keep func(*addressRow) bool) ([]*addressRow, error) {
+	return steadily(ctx, p, core.SnapshotOptions{Objects: core.AddressObjects, With: request.With}, func(host *ifkit.Host) iter.Seq2[addressRow, error] {
+		return selectRows(host.Addresses(ctx, request), func(a core.Address) addressRow { return addressRow{p.Label, a} }, keep)
+	})
 }

@@ -1,23 +1,15 @@
 package native
 
 import (
-	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"io"
-	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/cmd/internal/native/internal/health"
 	"github.com/ifkit/ifkit/cmd/internal/native/internal/namespaces"
 	"github.com/ifkit/ifkit/cmd/internal/native/internal/table"
-	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/escape"
 )
 
@@ -30,13 +22,15 @@ func (a *app) checkCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use:   "check",
 		Short: "Look for faults, and say how to mend them",
-		Long: `Look for neighbour tables near their limits, duplicate addresses, failed
-duplicate-address detection and unreachable gateways, and print each with its
-remedy. It reads what the kernel knows, and sends no packet.
+		Long: `Look for dead gateways and routes, networks that traffic cannot reach, duplicate
+addresses and neighbour tables near their limits, and print each cause once with
+its remedy. A dead route is critical if traffic takes it, and a warning if it is
+a spare. It reads what the kernel knows, and sends no packet. If the kernel is
+just asking for a gateway, it waits for the outcome: usually 3 seconds at most.
 
 Exit status, as a monitoring plugin's: 0 for no problem, 1 for a warning, 2 for a
-critical problem, and 3 if the check itself failed. With --prometheus the result
-is in the metrics, and the status is 0 or 3.`,
+critical problem, and 3 if it could not check. With --prometheus the result is
+in the metrics, and the status is 0 or 3.`,
 		Example: `  ifkit check
   ifkit check --warning 50 --json
   ifkit check --prometheus --output /var/lib/prometheus/node-exporter/ifkit.prom`,
@@ -57,10 +51,10 @@ is in the metrics, and the status is 0 or 3.`,
 			switch {
 			case err != nil:
 			case a.prometheus:
-				return write(func(to io.Writer) error {
-					_, err := to.Write(report.Metrics())
+				err = write(buffered(report.WriteMetrics))
+				if report.Status != health.Unknown {
 					return err
-				})
+				}
 			case a.json:
 				err = printJSON(a.env.Out, report)
 			default:
@@ -74,82 +68,18 @@ is in the metrics, and the status is 0 or 3.`,
 	}
 	flags := command.Flags()
 	flags.UintVar(&limits.Warning, "warning", 80, "warn of a neighbour table at this `PERCENT` of its limit")
-	flags.UintVar(&limits.Critical, "critical", 95, "call a neighbour table critical at this `PERCENT` of its limit")
+	flags.UintVar(&limits.Critical, "critical", health.NearlyFull, "call a neighbour table critical at this `PERCENT` of its limit")
 	flags.StringVar(&path, "output", standardStream, "replace `FILE` with the metrics, atomically")
 	completeFlag(command, "output", completeFiles)
+	allowAllNamespaces(command)
 	a.addFormatFlags(command, formatJSON, formatPrometheus)
 	return command
-}
-
-func (a *app) examine(ctx context.Context, limits health.Limits) (*health.Report, error) {
-	host, err := a.host()
-	if err != nil {
-		return nil, err
-	}
-	var interrupted atomic.Bool
-	defer a.warnIf(&interrupted)
-	h := &health.Host{System: host.System()}
-	var errs [5]error
-	h.Links, errs[0] = collect(host.Links(ctx, core.LinkFilter{}), &interrupted)
-	h.Addresses, errs[1] = collect(host.Addresses(ctx, core.AddressFilter{With: core.WithBriefDetails}), &interrupted)
-	h.Neighbors, errs[2] = collect(host.Neighbors(ctx, core.NeighborFilter{}), &interrupted)
-	_, errs[3] = collect(routeRows(ctx, place{host: host}, core.RouteFilter{Table: a.env.Table}, func(r *routeRow) bool {
-		h.Gateways.Add(&r.Route)
-		return false
-	}), &interrupted)
-	h.Tables, errs[4] = neighborTables(ctx, host)
-	if err := cmp.Or(errs[:]...); err != nil {
-		return nil, err
-	}
-	for _, n := range h.Neighbors {
-		health.Exempt(h.Tables, n)
-	}
-	if a.live() && slices.ContainsFunc(h.Tables, func(t health.Table) bool { return limits.Of(t) != health.OK }) {
-		exemptEverywhere(ctx, h.Tables)
-	}
-	return health.Check(h, limits), nil
-}
-
-func neighborTables(ctx context.Context, host *ifkit.Host) ([]health.Table, error) {
-	read, err := host.NeighborTables(ctx)
-	if errors.Is(err, errors.ErrUnsupported) {
-		return nil, nil
-	}
-	tables := make([]health.Table, len(read))
-	for i, t := range read {
-		tables[i] = health.Table{NeighborTable: t, Learned: t.Entries}
-	}
-	return tables, err
-}
-
-// exemptEverywhere averts a false alarm: Linux shares a table among namespaces,
-// and the permanent entries of the others do not count either. Whatever cannot
-// be read still counts.
-func exemptEverywhere(ctx context.Context, tables []health.Table) {
-	recounted := slices.Clone(tables)
-	for i := range recounted {
-		recounted[i].Learned = recounted[i].Entries
-	}
-	all, _ := namespaces.All()
-	for _, namespace := range all {
-		if host, err := namespace.Open(); err == nil {
-			for n, err := range host.Neighbors(ctx, core.NeighborFilter{}) {
-				if err == nil {
-					health.Exempt(recounted, &n)
-				}
-			}
-			_ = host.Close() // it was only read
-		}
-	}
-	for i := range tables {
-		tables[i].Learned = min(tables[i].Learned, recounted[i].Learned)
-	}
 }
 
 // printReport starts with one line that says it all, as monitoring systems expect.
 func (a *app) printReport(report *health.Report) {
 	out := a.env.Out
-	colors := [...]table.Color{health.OK: table.Green, health.Warning: table.Yellow, health.Critical: table.Red}
+	colors := [...]table.Color{health.OK: table.Green, health.Warning: table.Yellow, health.Critical: table.Red, health.Unknown: table.Magenta}
 	a.paint(colors[report.Status], strings.ToUpper(report.Status.String()))
 	checked := []string{count(report.Addresses, "address", "addresses"), count(report.Gateways, "gateway", "gateways")}
 	for _, t := range report.Tables {
@@ -159,8 +89,29 @@ func (a *app) printReport(report *health.Report) {
 	}
 	out.Str(fmt.Sprintf(": %s (%s)\n", count(len(report.Problems), "problem", "problems"), strings.Join(checked, ", ")))
 	for _, p := range report.Problems {
-		a.paint(colors[p.Severity], fmt.Sprintf("%-9s", p.Severity.String()+":"))
-		out.Str(" " + escape.Text(p.Message) + "\n  remedy: " + escape.Text(p.Remedy) + "\n")
+		a.printFinding(colors[p.Severity], p.Severity.String(), p.Label, p.Message, p.Remedy)
+	}
+	for _, d := range report.Doubts {
+		a.printFinding(colors[health.Unknown], "unknown", d.Label, d.Message, d.Remedy)
+	}
+}
+
+func (a *app) printFinding(color table.Color, word string, where namespaces.Label, message, remedy string) {
+	const indent = "          "
+	switch {
+	case where.Process != "":
+		message = fmt.Sprintf("in %s (%s): %s", where.Netns, where.Process, message)
+	case where.Netns != "":
+		message = fmt.Sprintf("in %s: %s", where.Netns, message)
+	}
+	message = escape.Text(message)
+	if width, _ := a.screen(); width > 0 { // a remedy stays whole, as it may hold a command to copy
+		message = fold(indent+message, indent, width)[len(indent):]
+	}
+	a.paint(color, fmt.Sprintf("%-9s", word+":"))
+	a.env.Out.Str(" " + message + "\n")
+	if remedy != "" {
+		a.env.Out.Str("  remedy: " + escape.Text(remedy) + "\n")
 	}
 }
 

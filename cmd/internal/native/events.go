@@ -1,13 +1,16 @@
 package native
 
 import (
+	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ifkit/ifkit/cmd/internal/native/internal/changes"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/stations"
 	"github.com/ifkit/ifkit/cmd/internal/native/internal/table"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/wording"
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/escape"
 )
@@ -15,37 +18,30 @@ import (
 // eventRow is a line of watch, or of diff.
 type eventRow struct {
 	core.Event
-	Notice      changes.Notice    `json:"notice,omitzero"`
+	Sighting    stations.Sighting `json:"notice,omitzero"`
 	PreviousMAC core.HardwareAddr `json:"previous_mac,omitzero"`
 }
 
 // addOnlyFlag leaves objects 0 for all kinds.
 func addOnlyFlag(command *cobra.Command, objects *core.Objects) {
-	kinds := []string{"links", "addrs", "neighbors", "routes"}
-	command.Flags().Func("only", "only these `KINDS` of row: "+strings.Join(kinds, ", "), listFlag(new([]string), func(text string) (string, error) {
-		switch strings.ToLower(text) {
-		case "links", "link":
-			*objects |= core.LinkObjects
-		case "addrs", "addr", "addresses", "address":
-			*objects |= core.AddressObjects
-		case "neighbors", "neighbor", "neighbours", "neighbour", "neigh":
-			*objects |= core.NeighborObjects
-		case "routes", "route":
-			*objects |= core.RouteObjects
-		default:
-			return oneOf(text, kinds...)
+	names := wording.Names(core.AllObjects)
+	command.Flags().Func("only", "only these `KINDS` of row: "+strings.Join(names, ", "), listFlag(new([]string), func(text string) (string, error) {
+		for _, k := range wording.Kinds() {
+			if slices.Contains(k.Spellings, strings.ToLower(text)) {
+				*objects |= k.Object
+				return text, nil
+			}
 		}
-		return text, nil
+		return oneOf(text, names...)
 	}))
-	completeFlag(command, "only", completeList(kinds))
+	completeFlag(command, "only", completeList(names))
 }
 
-func isAbout(e *core.Event, objects core.Objects) bool {
-	return objects == 0 || e.Object()&objects != 0
-}
+// orAll returns the kinds that the flag stands for.
+func orAll(objects core.Objects) core.Objects { return cmp.Or(objects, core.AllObjects) }
 
 // printEvent prints one line, such as "~ link     eth0: mtu 1500 -> 9000".
-func (a *app) printEvent(describer *changes.Describer, row *eventRow) error {
+func (a *app) printEvent(describer *wording.Describer, row *eventRow) error {
 	mark, color := "=", table.Plain
 	switch row.Type {
 	case core.EventAdded:
@@ -60,10 +56,10 @@ func (a *app) printEvent(describer *changes.Describer, row *eventRow) error {
 	out := a.env.Out
 	out.Byte(' ')
 	out.Buf = escape.AppendText(out.Buf, text)
-	switch row.Notice {
-	case changes.NewNeighbor:
+	switch row.Sighting {
+	case stations.NewNeighbor:
 		a.paint(table.Bold, "  [new neighbour]")
-	case changes.MovedMAC:
+	case stations.MovedMAC:
 		a.paint(table.Bold+";"+table.Red, fmt.Sprintf("  [moved from %s]", row.PreviousMAC))
 	}
 	out.Byte('\n')

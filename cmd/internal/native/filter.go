@@ -1,108 +1,15 @@
 package native
 
 import (
-	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"net/netip"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/ifkit/ifkit"
-	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/core"
-	"github.com/ifkit/ifkit/internal/escape"
 )
-
-// linkChoice is the links that a command's patterns select on one host.
-type linkChoice struct {
-	all     bool
-	indexes map[int]bool
-	globs   []string
-}
-
-// chooseLinks takes a word for a name before it takes it for a pattern, since
-// a name may hold any byte.
-func chooseLinks(ctx context.Context, host *ifkit.Host, patterns []string, mustExist bool) (*linkChoice, error) {
-	choice := &linkChoice{all: len(patterns) == 0, indexes: map[int]bool{}}
-	names := host.NewNames()
-	for _, pattern := range patterns {
-		link, err := linkNamed(ctx, names, pattern)
-		switch {
-		case err == nil:
-			choice.indexes[link.Index] = true
-		case !errors.Is(err, fs.ErrNotExist):
-			return nil, err
-		case strings.ContainsAny(pattern, "*?["):
-			glob, err := parseGlob(pattern)
-			if err != nil {
-				return nil, err
-			}
-			choice.globs = append(choice.globs, glob)
-		case mustExist:
-			return nil, noSuchLink(pattern)
-		}
-	}
-	return choice, nil
-}
-
-// linkNamed accepts a name as it is, or as ifkit prints it.
-func linkNamed(ctx context.Context, names *core.Names, name string) (core.LinkRef, error) {
-	decoded := escape.Decode(name)
-	link, err := names.ByName(ctx, decoded)
-	if decoded != name && errors.Is(err, fs.ErrNotExist) {
-		return names.ByName(ctx, name)
-	}
-	return link, err
-}
-
-func parseGlob(pattern string) (string, error) {
-	glob := strings.ReplaceAll(escape.Decode(pattern), "[!", "[^")
-	if _, err := path.Match(glob, ""); err != nil {
-		return "", usagef("invalid pattern %q", pattern)
-	}
-	return withoutSlashes(glob), nil
-}
-
-// withoutSlashes hides what path.Match would take for a separator. No name holds a NUL.
-func withoutSlashes(s string) string { return strings.ReplaceAll(s, "/", "\x00") }
-
-func noSuchLink(name string) error {
-	hint := ""
-	if _, err := parsePrefix(name); err == nil {
-		hint = `; for an address, use --prefix or "ifkit find"`
-	}
-	return cli.Exitf(statusNo, "ifkit: no link named %q%s\n", name, hint)
-}
-
-// only returns the index of the one link that is chosen, for the kernel to filter by, or 0.
-func (c *linkChoice) only() int {
-	if len(c.indexes) == 1 && len(c.globs) == 0 {
-		for index := range c.indexes {
-			return index
-		}
-	}
-	return 0
-}
-
-func (c *linkChoice) has(index int, name string) bool {
-	return c.all || c.indexes[index] || name != "" && slices.ContainsFunc(c.globs, func(glob string) bool {
-		matched, _ := path.Match(glob, withoutSlashes(name)) // parseGlob has checked it
-		return matched
-	})
-}
-
-func (c *linkChoice) hasLink(l *core.Link) bool {
-	return c.has(l.Index, l.Name) || slices.ContainsFunc(l.AltNames, func(name string) bool { return c.has(l.Index, name) })
-}
-
-func (c *linkChoice) hasRoute(r *core.Route) bool {
-	return anyHop(r, func(hop *core.NextHop) bool { return c.has(hop.LinkIndex, hop.LinkName) })
-}
 
 // filter is the flags that several listings share.
 type filter struct {
@@ -110,6 +17,7 @@ type filter struct {
 	prefixes   []netip.Prefix
 	macs       []core.HardwareAddr
 	states     []string
+	protocols  []core.Protocol
 }
 
 func (f *filter) addFamilyFlags(command *cobra.Command) {
@@ -123,6 +31,10 @@ func (f *filter) addPrefixFlag(command *cobra.Command, usage string) {
 
 func (f *filter) addMACFlag(command *cobra.Command) {
 	command.Flags().Func("mac", "only this `MAC`, in any common spelling, or those that start so", listFlag(&f.macs, core.ParseHardwareAddr))
+}
+
+func (f *filter) addProtocolFlag(command *cobra.Command, rows string) {
+	command.Flags().Func("protocol", "only "+rows+" that this `PROTOCOL` installed, such as kernel, static or bgp", listFlag(&f.protocols, parseProtocol))
 }
 
 func (f *filter) addStateFlag(command *cobra.Command, states ...string) {

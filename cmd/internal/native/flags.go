@@ -66,22 +66,3 @@ func given(flags map[string]bool) []string {
 	slices.Sort(names)
 	return names
 }
-
-// wrap folds a paragraph of help to a terminal's width.
-func wrap(text string) string {
-	const width = 80
-	var b strings.Builder
-	column := 0
-	for word := range strings.FieldsSeq(text) {
-		if column > 0 && column+1+len(word) > width {
-			b.WriteByte('\n')
-			column = 0
-		} else if column > 0 {
-			b.WriteByte(' ')
-			column++
-		}
-		b.WriteString(word)
-		column += len(word)
-	}
-	return b.String()
-}

@@ -3,39 +3,29 @@ package native
 import (
 	"context"
 	"errors"
-	"iter"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ifkit/ifkit/cmd/internal/native/internal/table"
-	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/vendors"
 )
-
-// netnsColumn leads the default columns and the order under --all-netns.
-const netnsColumn = "netns"
-
-// view is how rows of one type are shown.
-type view[R any] struct {
-	columns []table.Column[R]
-	shown   []string // by default
-	order   []string // by default
-}
 
 // listing is a command that prints rows of one type.
 type listing[R any] struct {
 	view[R]
-	// prepare runs before the host is entered, when the columns are known.
-	prepare func() error
 	// read lists the rows that the filters select. It may run in several places at once.
-	read func(context.Context, place, *linkChoice) iter.Seq2[R, error]
+	read func(context.Context, place, *linkChoice) ([]*R, error)
 	// complete adds what can be found only for all rows at once.
 	complete func(context.Context, []visit[[]*R]) error
 
 	chosen, sortBy []string
 	noHeader       bool
+	vrf            vrfFlag
+	// vendors is loaded if its column is used, and must be there if it was asked for by name.
+	vendors    vendors.List
+	vendorFlag *bool
 	// used holds the columns that are printed or sorted by.
 	used []string
 }
@@ -60,13 +50,17 @@ func (l *listing[R]) showIf(command *cobra.Command, flag, shorthand, usage strin
 	return on
 }
 
-func appendMissing(names []string, more ...string) []string {
-	for _, name := range more {
-		if !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	return names
+const onlyInVRF = "only the rows on ports of the VRF with this `NAME`"
+
+func (l *listing[R]) addVendorFlag(command *cobra.Command) {
+	l.vendorFlag = l.showIf(command, "vendor", "", "add the vendor of each MAC", "vendor")
+}
+
+func (l *listing[R]) allColumns() bool { return slices.Equal(l.chosen, []string{"all"}) }
+
+// usualColumns reports whether the columns are the usual ones, perhaps with more.
+func (l *listing[R]) usualColumns() bool {
+	return len(l.chosen) == 0 || strings.HasPrefix(l.chosen[0], "+")
 }
 
 // bind makes the command run the listing.
@@ -91,22 +85,15 @@ func (l *listing[R]) bind(a *app, command *cobra.Command) *cobra.Command {
 	return command
 }
 
-func (v *view[R]) defaults(names []string, allNetns bool) []string {
-	if allNetns {
-		return append([]string{netnsColumn}, names...)
-	}
-	return names
-}
-
 func (l *listing[R]) pickColumns(a *app) ([]table.Column[R], error) {
-	names := l.defaults(l.shown, a.allNetns)
+	names := l.usual(a)
 	switch {
 	case len(l.chosen) == 0:
 	case a.json || a.jsonl:
 		return nil, usagef("--columns is for tables and CSV; JSON has every field")
-	case slices.Equal(l.chosen, []string{"all"}):
+	case l.allColumns():
 		names = table.Names(l.columns)
-	case strings.HasPrefix(l.chosen[0], "+"):
+	case l.usualColumns():
 		for _, name := range l.chosen {
 			names = appendMissing(names, strings.TrimPrefix(name, "+"))
 		}
@@ -143,18 +130,25 @@ func (l *listing[R]) run(ctx context.Context, a *app, patterns []string) error {
 	if err := errors.Join(columnsErr, orderErr); err != nil {
 		return usageError{err}
 	}
-	if l.prepare != nil {
-		if err := l.prepare(); err != nil {
+	if l.wants("vendor") {
+		var err error
+		l.vendors, err = a.loadVendors()
+		if err != nil && (*l.vendorFlag || !l.allColumns()) {
 			return err
 		}
 	}
-	var interrupted atomic.Bool
-	read := func(ctx context.Context, p place) ([]*R, error) {
+	read := func(ctx context.Context, p place) (rows []*R, err error) {
 		links, err := chooseLinks(ctx, p.host, patterns, !a.allNetns)
-		if err != nil {
-			return nil, err
+		if err == nil {
+			err = l.vrf.narrow(ctx, p, links)
 		}
-		return collect(l.read(ctx, p, links), &interrupted)
+		if err == nil {
+			rows, err = l.read(ctx, p, links)
+		}
+		if errors.Is(err, errNotHere) {
+			return nil, nil
+		}
+		return rows, err
 	}
 	return visitPlaces(ctx, a, read, func(visits []visit[[]*R]) error {
 		if l.complete != nil {
@@ -168,68 +162,27 @@ func (l *listing[R]) run(ctx context.Context, a *app, patterns []string) error {
 			rows = append(rows, v.result...)
 		}
 		table.Sort(rows, chosenOrder)
-		defer a.warnIf(&interrupted)
-		switch out := a.env.Out; {
-		case a.json:
-			return printJSONArray(out, rows)
-		case a.jsonl:
-			return printJSONLines(out, rows)
-		case a.csv:
-			return table.PrintCSV(out, columns, rows, !l.noHeader)
-		default:
-			return table.Print(out, columns, rows, table.Style{Header: !l.noHeader, Color: a.colored()})
-		}
+		return l.print(a, columns, rows)
 	})
 }
 
-func (a *app) warnIf(interrupted *atomic.Bool) {
-	if interrupted.Load() {
-		a.env.Warnf("ifkit: the host kept changing, so a row may be missing or repeated; a snapshot is exact\n")
+func (l *listing[R]) print(a *app, columns []table.Column[R], rows []*R) error {
+	if a.json || a.jsonl {
+		return printJSONRows(a, rows)
 	}
-}
-
-// collect reads a whole listing. Nothing is printed yet, so one that a change
-// interrupted can start again; on a busy host that would never end.
-func collect[R any](stream iter.Seq2[R, error], interrupted *atomic.Bool) ([]*R, error) {
-	const attempts = 3
-	for attempt := 1; ; attempt++ {
-		rows, err := collectOnce(stream)
-		if !errors.Is(err, core.ErrInterrupted) {
-			return rows, err
-		}
-		if attempt == attempts {
-			interrupted.Store(true)
-			return rows, nil
-		}
+	style := l.style(a)
+	style.Header = !l.noHeader
+	// A column that was asked for by name stays, however narrow the terminal.
+	style.Spare = slices.DeleteFunc(style.Spare, func(name string) bool {
+		return l.allColumns() || slices.Contains(l.chosen, name) || slices.Contains(l.chosen, "+"+name)
+	})
+	if l.usualColumns() {
+		names := table.Names(columns)
+		more := appendMissing(names, l.whenFilled...)[len(names):]
+		columns = append(columns, table.Filled(l.pick(more...), rows)...)
 	}
-}
-
-// collectOnce stores rows in blocks, as one growing slice would double the peak memory.
-func collectOnce[R any](stream iter.Seq2[R, error]) ([]*R, error) {
-	const smallestBlock, largestBlock = 4, 1024
-	var rows []*R
-	var block []R
-	for row, err := range stream {
-		if err != nil {
-			return rows, err
-		}
-		if len(block) == cap(block) {
-			block = make([]R, 0, min(max(smallestBlock, len(rows)), largestBlock))
-		}
-		block = append(block, row)
-		rows = append(rows, &block[len(block)-1])
+	if a.csv {
+		return table.PrintCSV(a.env.Out, columns, rows, style.Header)
 	}
-	return rows, nil
-}
-
-// selectRows turns a stream of the model into rows, and drops those that keep refuses.
-func selectRows[T, R any](stream iter.Seq2[T, error], toRow func(T) R, keep func(*R) bool) iter.Seq2[R, error] {
-	return func(yield func(R, error) bool) {
-		var row R // outside the loop, as it escapes through keep
-		for item, err := range stream {
-			if row = toRow(item); (err != nil || keep(&row)) && !yield(row, err) {
-				return
-			}
-		}
-	}
+	return printFitted(a, columns, rows, style)
 }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"sync/atomic"
 
 	"github.com/spf13/cobra"
 
@@ -30,6 +31,8 @@ type app struct {
 	env *cli.Env
 	source
 	formatFlags
+	// unsteady is set when a table kept changing while it was read.
+	unsteady atomic.Bool
 }
 
 // Run runs "ifkit ARGS".
@@ -94,6 +97,7 @@ for any other failure. The classic tools, diff and check have their own.`,
 	root.SetOut(env.Out)
 	root.SetErr(env.Stderr)
 	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error { return usageError{err} })
+	a.fitHelp(root)
 	a.addSourceFlags(root)
 	a.addColorFlag(root)
 	a.addFormatFlags(root, formatJSON)
@@ -106,7 +110,8 @@ for any other failure. The classic tools, diff and check have their own.`,
 		&cobra.Group{ID: groupClassic, Title: "Classic tools:"},
 	)
 	root.AddCommand(a.linksCommand(), a.addrsCommand(), a.neighborsCommand(), a.routesCommand(), a.findCommand())
-	root.AddCommand(a.watchCommand(), a.snapshotCommand(), a.diffCommand(), a.checkCommand())
+	root.AddCommand(a.rulesCommand(), a.nextHopsCommand(), a.forwardingCommand())
+	root.AddCommand(a.watchCommand(), a.snapshotCommand(), a.diffCommand(), a.checkCommand(), a.topCommand(), a.metricsCommand())
 	for _, tool := range tools {
 		root.AddCommand(a.classicCommand(tool))
 	}

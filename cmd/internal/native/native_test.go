@@ -7,6 +7,7 @@ import (
 	"net/netip"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"syscall"
 	"testing"
@@ -61,7 +62,8 @@ func runOn(t testing.TB, host ifkit.Option, adjust func(*cli.Env), args ...strin
 	}
 	err := Run(t.Context(), env, fakeTools(), args)
 	exit, ok := errors.AsType[*cli.ExitError](err)
-	if _ = env.Out.Flush(); !ok && err != nil {
+	_ = env.Out.Flush()
+	if !ok && err != nil {
 		t.Fatalf("%q ended without a status: %v", args, err)
 	} else if !ok {
 		exit = new(cli.ExitError)
@@ -124,12 +126,14 @@ func TestTheUsualColumnsStay(t *testing.T) {
 	for line, want := range map[string]string{
 		"links":              "name,index,state,kind,mtu,mac",
 		"links -ad -o +type": "name,index,state,kind,mtu,mac,parent,parent_netns,master,alias,addresses,type",
-		"addrs":              "link,prefix,scope,state,valid_for",
+		"addrs eth0":         "link,prefix,scope,state,valid_for",
+		"addrs":              "link,prefix,scope,state,valid_for,peer",
+		"routes":             "destination,gateway,link,type,protocol,metric,state",
 		"neighbors -r":       "address,mac,link,state,age,expires,flags,hostname",
 		"routes --table all": "table,destination,gateway,link,type,protocol,metric,state",
 	} {
 		if got, _, _ := strings.Cut(run(t, line+" --csv").stdout, "\n"); got != want {
-			t.Errorf("%s: got %s", line, got)
+			t.Errorf("%s: got %s, want %s", line, got, want)
 		}
 	}
 }
@@ -227,11 +231,25 @@ func TestLostOutputIsTroubleAndNotADifference(t *testing.T) {
 	}
 }
 
-func TestEveryCommandHasHelpAndAManualEntry(t *testing.T) {
-	manual, err := os.ReadFile("../../../docs/commands.md")
-	if err != nil {
-		t.Fatal(err)
+// readManual returns docs/commands.md, and the pages that its table of commands links to.
+func readManual(t *testing.T) string {
+	t.Helper()
+	read := func(page string) string {
+		text, err := os.ReadFile(filepath.Join("../../../docs", page))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(text)
 	}
+	manual := read("commands.md")
+	for _, link := range regexp.MustCompile(`(?m)^\| \[.*?\]\((\w+\.md)`).FindAllStringSubmatch(manual, -1) {
+		manual += read(link[1])
+	}
+	return manual
+}
+
+func TestEveryCommandHasHelpAndAManualEntry(t *testing.T) {
+	manual := readManual(t)
 	for _, command := range Commands(cli.NewEnv(nil, nil, nil), nil).Commands() {
 		if help := run(t, command.Name()+" --help"); help.status != 0 || !strings.Contains(help.stdout, "Examples:") {
 			t.Errorf("%s: %+v", command.Name(), help)
@@ -246,8 +264,8 @@ func TestEveryCommandHasHelpAndAManualEntry(t *testing.T) {
 			words = append(words, strings.FieldsFunc(columns, func(r rune) bool { return strings.ContainsRune(",. \n", r) })...)
 		}
 		for _, word := range words {
-			if !strings.Contains(string(manual), word) {
-				t.Errorf("docs/commands.md lacks %q of %s", word, command.Name())
+			if !strings.Contains(manual, word) {
+				t.Errorf("docs/commands.md and the pages that it links to lack %q of %s", word, command.Name())
 			}
 		}
 	}
@@ -281,9 +299,9 @@ func FuzzArguments(f *testing.F) {
 	}
 	host := ifkit.FromSnapshot(load(f, linuxFile))
 	f.Fuzz(func(t *testing.T, line string) {
-		for _, word := range []string{"from", "output", "snapshot", "diff", "install-links", "unlinked"} {
+		for _, word := range []string{"from", "output", "snapshot", "diff", "install-links", "unlinked", "apply", "top"} {
 			if strings.Contains(line, word) {
-				t.Skip("it would name a file")
+				t.Skip("it would name a file, or never end")
 			}
 		}
 		got := runOn(t, host, nil, strings.Split(line, " ")...)

@@ -8,7 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/ifkit/ifkit/cmd/internal/native/internal/changes"
+	"github.com/ifkit/ifkit"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/namespaces"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/stations"
 	"github.com/ifkit/ifkit/cmd/internal/native/internal/table"
 	"github.com/ifkit/ifkit/cmd/internal/native/internal/vendors"
 	"github.com/ifkit/ifkit/cmd/internal/resolve"
@@ -16,7 +18,7 @@ import (
 )
 
 type neighborRow struct {
-	Netns string `json:"netns,omitzero"`
+	namespaces.Label
 	core.Neighbor
 	Age      core.Optional[time.Duration] `json:"age,omitzero"`
 	Hostname string                       `json:"hostname,omitzero"`
@@ -28,8 +30,8 @@ func neighborView() view[neighborRow] {
 	return view[row]{
 		shown: []string{"address", "mac", "link", "state", "age", "expires", "flags"},
 		order: []string{"address", "link"},
-		columns: []table.Column[row]{
-			table.Text(netnsColumn, func(r *row) string { return r.Netns }),
+		spare: []string{"expires", "age", "flags", "vendor", "hostname", "state", "link"},
+		columns: labelled(func(r *row) *namespaces.Label { return &r.Label },
 			table.Addr("address", func(r *row) netip.Addr { return r.Addr }),
 			table.Text("family", func(r *row) string { return core.FamilyOf(r.Addr).String() }),
 			table.MAC("mac", func(r *row) core.HardwareAddr { return r.HardwareAddr }),
@@ -41,7 +43,7 @@ func neighborView() view[neighborRow] {
 			table.Text("flags", func(r *row) string { return r.Flags.String() }),
 			table.Text("hostname", func(r *row) string { return r.Hostname }),
 			table.Text("vendor", func(r *row) string { return r.Vendor }),
-		},
+		),
 	}
 }
 
@@ -70,7 +72,7 @@ func (a *app) neighborsCommand() *cobra.Command {
 		Aliases: []string{"neighbours", "neighbor", "neighbour", "neigh"},
 		Short:   "List ARP and IPv6 neighbours",
 		Long: `List the ARP and IPv6 neighbour tables. The age is the time since an entry was
-last confirmed or changed. Entries that need no resolution, such as multicast
+last confirmed or changed. Entries that stand for no host, such as multicast
 groups, are listed only with "--state noarp". Vendors come from the IEEE's lists
 in the ieee-data package, or in the directory that IFKIT_IEEE_DATA names.`,
 		Example: `  ifkit neighbors --vendor --resolve
@@ -79,18 +81,12 @@ in the ieee-data package, or in the directory that IFKIT_IEEE_DATA names.`,
   ifkit neighbors --prefix 192.0.2.0/24 --sort age --csv`,
 	}
 	var f filter
-	var makers vendors.List
 	l := &listing[neighborRow]{view: neighborView()}
-	l.prepare = func() (err error) {
-		if l.wants("vendor") {
-			makers, err = a.loadVendors()
-		}
-		return err
-	}
-	l.read = func(ctx context.Context, p place, links *linkChoice) iter.Seq2[neighborRow, error] {
+	l.read = func(ctx context.Context, p place, links *linkChoice) ([]*neighborRow, error) {
+		macs := linkMACs(ctx, p.host)
 		return neighborRows(ctx, p, core.NeighborFilter{Family: f.family(), LinkIndex: links.only()}, func(r *neighborRow) bool {
 			return links.has(r.LinkIndex, r.LinkName) && f.hasAddr(r.Addr) && f.hasMAC(r.HardwareAddr) &&
-				f.hasState(r.State.String()) && (len(f.states) > 0 || !changes.IsBookkeeping(&r.Neighbor))
+				f.hasState(r.State.String()) && (len(f.states) > 0 || stations.IsOne(&r.Neighbor, macs))
 		})
 	}
 	l.complete = func(ctx context.Context, visits []visit[[]*neighborRow]) error {
@@ -98,7 +94,7 @@ in the ieee-data package, or in the directory that IFKIT_IEEE_DATA names.`,
 		for _, v := range visits {
 			rows = append(rows, v.result...)
 		}
-		a.describeNeighbors(ctx, rows, makers, l.wants("hostname"))
+		a.describeNeighbors(ctx, rows, l.vendors, l.wants("hostname"))
 		return nil
 	}
 	f.addFamilyFlags(command)
@@ -106,14 +102,17 @@ in the ieee-data package, or in the directory that IFKIT_IEEE_DATA names.`,
 	f.addMACFlag(command)
 	f.addStateFlag(command, "reachable", "stale", "delay", "probe", "incomplete", "failed", "permanent", "noarp", "none")
 	l.showIf(command, "resolve", "r", "add host names", "hostname")
-	l.showIf(command, "vendor", "", "add the vendor of each MAC", "vendor")
+	l.addVendorFlag(command)
+	l.vrf.add(a, command, onlyInVRF)
 	return l.bind(a, command)
 }
 
-func neighborRows(ctx context.Context, p place, request core.NeighborFilter, keep func(*neighborRow) bool) iter.Seq2[neighborRow, error] {
-	return selectRows(p.host.Neighbors(ctx, request), func(n core.Neighbor) neighborRow {
-		return neighborRow{Netns: p.Name, Neighbor: n, Age: neighborAge(&n)}
-	}, keep)
+func neighborRows(ctx context.Context, p place, request core.NeighborFilter, keep func(*neighborRow) bool) ([]*neighborRow, error) {
+	return steadily(ctx, p, core.SnapshotOptions{Objects: core.NeighborObjects}, func(host *ifkit.Host) iter.Seq2[neighborRow, error] {
+		return selectRows(host.Neighbors(ctx, request), func(n core.Neighbor) neighborRow {
+			return neighborRow{Label: p.Label, Neighbor: n, Age: neighborAge(&n)}
+		}, keep)
+	})
 }
 
 func (a *app) describeNeighbors(ctx context.Context, rows []*neighborRow, makers vendors.List, hostnames bool) {

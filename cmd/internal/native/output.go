@@ -1,6 +1,8 @@
 package native
 
 import (
+	"io"
+
 	"github.com/spf13/cobra"
 
 	"github.com/ifkit/ifkit/cmd/internal/native/internal/table"
@@ -73,6 +75,14 @@ func (a *app) paint(color table.Color, text string) {
 	a.env.Out.Buf = table.Paint(a.env.Out.Buf, color, text)
 }
 
+// printJSONRows prints rows as --json or --jsonl asks.
+func printJSONRows[T any](a *app, rows []*T) error {
+	if a.jsonl {
+		return printJSONLines(a.env.Out, rows)
+	}
+	return printJSONArray(a.env.Out, rows)
+}
+
 // printJSON prints one object.
 func printJSON[T any](out *output.Writer, value *T) error {
 	return printJSONLines(out, []*T{value})
@@ -108,4 +118,16 @@ func printJSONArray[T any](out *output.Writer, rows []*T) error {
 	}
 	out.Str("]\n")
 	return nil
+}
+
+// buffered adapts print to a destination.
+func buffered(print func(*output.Writer)) func(io.Writer) error {
+	return func(to io.Writer) error {
+		out, isBuffered := to.(*output.Writer)
+		if !isBuffered {
+			out = output.NewWriter(to)
+		}
+		print(out)
+		return out.Flush()
+	}
 }

@@ -2,32 +2,32 @@ package native
 
 import (
 	"context"
-	"errors"
 	"iter"
 	"net/netip"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/ifkit/ifkit"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/namespaces"
 	"github.com/ifkit/ifkit/cmd/internal/native/internal/table"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/wording"
 	"github.com/ifkit/ifkit/core"
 )
 
 type routeRow struct {
-	Netns string `json:"netns,omitzero"`
+	namespaces.Label
 	core.Route
 }
 
 func routeView() view[routeRow] {
 	type row = routeRow
 	return view[row]{
-		shown: []string{"destination", "gateway", "link", "type", "protocol", "metric", "state"},
-		order: []string{"table", "destination"},
-		columns: []table.Column[row]{
-			table.Text(netnsColumn, func(r *row) string { return r.Netns }),
+		shown:      []string{"destination", "gateway", "link", "type", "protocol", "metric", "state"},
+		whenFilled: []string{"source"},
+		order:      []string{"table", "destination"},
+		spare:      []string{"protocol", "metric", "state", "type", "table"},
+		columns: labelled(func(r *row) *namespaces.Label { return &r.Label },
 			table.Number("table", func(r *row) (uint32, bool) { return r.Table, true }),
 			table.Prefix("destination", func(r *row) netip.Prefix { return r.Destination }),
 			table.Text("family", func(r *row) string { return core.FamilyOf(r.Destination.Addr()).String() }),
@@ -44,7 +44,11 @@ func routeView() view[routeRow] {
 			table.Number("mtu", func(r *row) (uint32, bool) { return r.MTU, r.MTU != 0 }),
 			table.Duration("expires", func(r *row) core.Optional[time.Duration] { return r.Expires }),
 			table.Text("flags", func(r *row) string { return r.Flags.String() }),
-		},
+			table.Number("nexthop", func(r *row) (uint32, bool) { return r.ID, r.ID != 0 }),
+			hopColumn("encapsulation", func(b []byte, hop *core.NextHop) []byte {
+				return append(b, wording.Encapsulation(hop.Encapsulation)...)
+			}),
+		),
 	}
 }
 
@@ -104,54 +108,35 @@ packet would take, use "ifkit find".`,
   ifkit routes --gateway 192.0.2.1 --jsonl`,
 	}
 	var f, via filter
-	var protocols []core.Protocol
-	var tableName string
+	var tables tableFlags
 	l := &listing[routeRow]{view: routeView()}
 	command.PreRun = func(*cobra.Command, []string) {
-		if tableName == "all" {
+		if tables.word == "all" {
 			l.shown = append([]string{"table"}, l.shown...)
 		}
 	}
-	l.read = func(ctx context.Context, p place, links *linkChoice) iter.Seq2[routeRow, error] {
-		request := core.RouteFilter{Family: f.family(), LinkIndex: links.only(), Table: a.routingTable(p.host, tableName)}
+	l.read = func(ctx context.Context, p place, links *linkChoice) ([]*routeRow, error) {
+		number, err := tables.number(ctx, p, "main")
+		if err != nil {
+			return nil, err
+		}
+		request := core.RouteFilter{Family: f.family(), LinkIndex: links.only(), Table: number}
 		return routeRows(ctx, p, request, func(r *routeRow) bool {
-			return links.hasRoute(&r.Route) && f.hasPrefix(r.Destination) && admits(protocols, r.Protocol) &&
+			return links.hasRoute(&r.Route) && f.hasPrefix(r.Destination) && admits(f.protocols, r.Protocol) &&
 				f.hasState(routeState(&r.Route)) && anyHop(&r.Route, func(hop *core.NextHop) bool { return via.hasAddr(hop.Gateway) })
 		})
 	}
 	f.addFamilyFlags(command)
 	f.addPrefixFlag(command, "only destinations inside `PREFIX`")
 	f.addStateFlag(command, "up", "linkdown", "dead")
-	flags := command.Flags()
-	flags.Func("gateway", "only routes through a gateway inside `PREFIX`", listFlag(&via.prefixes, parsePrefix))
-	flags.Func("protocol", "only routes that this `PROTOCOL` installed, such as kernel, static or bgp", listFlag(&protocols, func(text string) (p core.Protocol, err error) {
-		err = p.UnmarshalText([]byte(text))
-		return p, err
-	}))
-	tableWords := []string{"main", "local", "all"}
-	flags.Func("table", "read this `TABLE`: a number, main, local or all", func(text string) error {
-		tableName = strings.ToLower(text)
-		if _, err := strconv.ParseUint(text, 10, 32); err != nil && !admits(tableWords, tableName) {
-			return errors.New("not a number, main, local or all")
-		}
-		return nil
-	})
-	completeFlag(command, "table", completeWords(tableWords...))
+	command.Flags().Func("gateway", "only routes through a gateway inside `PREFIX`", listFlag(&via.prefixes, parsePrefix))
+	f.addProtocolFlag(command, "routes")
+	tables.add(a, command, "read this `TABLE`")
 	return l.bind(a, command)
 }
 
-func (a *app) routingTable(host *ifkit.Host, name string) core.Optional[uint32] {
-	const linuxLocalTable = 255
-	switch name {
-	case "", "main":
-		return core.Some(a.env.MainTable(host))
-	case "local":
-		return core.Some[uint32](linuxLocalTable)
-	}
-	number, err := strconv.ParseUint(name, 10, 32)
-	return core.Optional[uint32]{Value: uint32(number), Valid: err == nil}
-}
-
-func routeRows(ctx context.Context, p place, request core.RouteFilter, keep func(*routeRow) bool) iter.Seq2[routeRow, error] {
-	return selectRows(p.host.Routes(ctx, request), func(r core.Route) routeRow { return routeRow{p.Name, r} }, keep)
+func routeRows(ctx context.Context, p place, request core.RouteFilter, keep func(*routeRow) bool) ([]*routeRow, error) {
+	return steadily(ctx, p, core.SnapshotOptions{Objects: core.RouteObjects}, func(host *ifkit.Host) iter.Seq2[routeRow, error] {
+		return selectRows(host.Routes(ctx, request), func(r core.Route) routeRow { return routeRow{p.Label, r} }, keep)
+	})
 }

@@ -74,6 +74,8 @@ func TestTheSchemaHasEveryFieldAndNoOther(t *testing.T) {
 		"link": reflect.TypeFor[linkRow](), "address": reflect.TypeFor[addressRow](), "neighbor": reflect.TypeFor[neighborRow](),
 		"route": reflect.TypeFor[routeRow](), "event": reflect.TypeFor[eventRow](), "summary": reflect.TypeFor[summary](),
 		"findings": reflect.TypeFor[findings](), "report": reflect.TypeFor[health.Report](), "snapshot": reflect.TypeFor[storedSnapshot](),
+		"rule": reflect.TypeFor[ruleRow](), "nexthop": reflect.TypeFor[nextHopRow](), "forwarding_entry": reflect.TypeFor[forwardingRow](),
+		"rate": reflect.TypeFor[rateRow](), "difference_count": reflect.TypeFor[differenceCount](),
 	} {
 		compare(name, typ, root.Definitions[name])
 	}
@@ -104,7 +106,7 @@ func TestOutputFitsTheSchema(t *testing.T) {
 			for line, definition := range map[string]string{
 				"--json": "summary", "links -asdj --vendor": "link", "addrs --jsonl": "address", "neighbors -rj --vendor": "neighbor",
 				"routes --table all -j": "route", "find 127.0.0.1 -j": "findings", "check -j": "report", "snapshot": "snapshot",
-				"diff --jsonl " + other: "event",
+				"diff --jsonl " + other: "event", "diff --summary --json " + other: "difference_count",
 			} {
 				got := runOn(t, host(), nil, strings.Fields(line)...)
 				if err := schematest.Check(definition, got.stdout); err != nil {

@@ -3,11 +3,20 @@ package native
 import (
 	"context"
 	"io"
+	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/cmd/internal/native/internal/atomicfile"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/wording"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/backend"
+	"github.com/ifkit/ifkit/internal/kind"
+	"github.com/ifkit/ifkit/internal/mirror"
+	"github.com/ifkit/ifkit/internal/routestore"
+	"github.com/ifkit/ifkit/internal/snapshot"
 	"github.com/ifkit/ifkit/internal/snapshotfile"
 )
 
@@ -15,14 +24,17 @@ import (
 const standardStream = "-"
 
 func (a *app) snapshotCommand() *cobra.Command {
-	return &cobra.Command{
+	var objects core.Objects
+	command := &cobra.Command{
 		Use:   "snapshot [FILE]",
 		Short: "Save the host's whole network state",
-		Long: `Save the links, addresses, neighbours and routes of every table as one JSON file,
-or print it. The rows agree with each other even while the host changes; if they
-may not, a warning and the file's "consistent" field say so. FILE is replaced
-atomically. "ifkit --from FILE" runs any listing on it, on either system.`,
+		Long: `Save the links, addresses, neighbours, routes of every table, rules, next-hop
+objects, forwarding entries and forwarding switches as one JSON file, or print
+it. The rows agree with each other even while the host changes; if they may not,
+a warning and the file's "consistent" field say so. FILE is replaced atomically.
+"ifkit --from FILE" runs any listing on it, on either system.`,
 		Example: `  ifkit snapshot before.json
+  ifkit snapshot --only links,addrs small.json
   ssh router ifkit snapshot > router.json
   ifkit --from router.json arp -an`,
 		GroupID:           groupFollow,
@@ -33,45 +45,109 @@ atomically. "ifkit --from FILE" runs any listing on it, on either system.`,
 			if err != nil {
 				return err
 			}
-			snapshot, err := a.takeSnapshot(command.Context(), 0)
+			taken, err := a.takeWhole(command.Context(), orAll(objects))
 			if err != nil {
 				return err
 			}
-			return write(func(to io.Writer) error { return snapshotfile.Write(to, snapshot) })
+			return write(func(to io.Writer) error {
+				return snapshotfile.WriteCompact(to, taken.Fill(allButRoutes), mirror.Rows[core.Route](taken))
+			})
 		},
 	}
+	addOnlyFlag(command, &objects)
+	return command
 }
 
-func (a *app) takeSnapshot(ctx context.Context, objects core.Objects) (*core.Snapshot, error) {
+const allButRoutes = core.AllObjects &^ core.RouteObjects
+
+// compactSnapshot keeps its routes apart, at a fraction of their size.
+type compactSnapshot struct {
+	*core.Snapshot
+	routes *routestore.Store
+}
+
+// options opens it as a host.
+func (s compactSnapshot) options() []ifkit.Option {
+	return []ifkit.Option{ifkit.FromSnapshot(s.Snapshot), snapshot.WithRoutes(s.routes)}
+}
+
+func compact(taken *mirror.Taken) compactSnapshot {
+	s := compactSnapshot{taken.Fill(allButRoutes), new(routestore.Store)}
+	for route := range mirror.Rows[core.Route](taken) {
+		s.routes.Append(route)
+	}
+	return s
+}
+
+func takeSnapshot(ctx context.Context, host *ifkit.Host, options core.SnapshotOptions) (compactSnapshot, error) {
+	taken, err := mirror.Take(ctx, backend.Of(host), options)
+	if err != nil {
+		return compactSnapshot{}, err
+	}
+	return compact(taken), nil
+}
+
+// takeWhole reads the objects with every part, and warns of what it could not read.
+func (a *app) takeWhole(ctx context.Context, objects core.Objects) (*mirror.Taken, error) {
 	host, err := a.host()
 	if err != nil {
 		return nil, err
 	}
-	parts := core.WithStats | core.WithNamespaceNames | core.WithVirtualFunctions
-	if a.hasDetails(ctx, host) {
-		parts |= core.WithDetails | core.WithListOrder | core.WithIPv6Stats | core.WithTransceiver
-	}
-	snapshot, err := host.Snapshot(ctx, core.SnapshotOptions{Objects: objects, With: parts})
+	const details = core.WithDetails | core.WithListOrder | core.WithIPv6Stats | core.WithTransceiver |
+		core.WithBridgeVLANs | core.WithXDPInfo | core.WithAliases | core.WithParents
+	parts := core.WithStats | core.WithNamespaceNames | core.WithVirtualFunctions | place{app: a, host: host}.readable(ctx, details)
+	taken, err := mirror.Take(ctx, backend.Of(host), core.SnapshotOptions{Objects: objects, With: parts})
 	if err != nil {
 		return nil, err
 	}
-	snapshot.MainTable = a.env.MainTable(host)
-	if !snapshot.Consistent && a.from == "" {
+	outline := &taken.Outline
+	outline.MainTable = a.env.MainTable(host)
+	switch missing := objects &^ outline.Contents.Objects &^ lackedBy(host); {
+	case outline.Consistent || a.from != "":
+	case missing != 0:
+		a.env.Warnf("ifkit: the kernel refused to list %s, so they are left out\n", kindNames(missing))
+	default:
 		a.env.Warnf("ifkit: the host changed too fast to be read at one moment, so a row may be missing or left over\n")
 	}
-	return snapshot, nil
+	return taken, nil
 }
 
-func (a *app) readSnapshot(path string) (snapshot *core.Snapshot, err error) {
-	if path == standardStream {
-		snapshot, err = snapshotfile.Read("standard input", a.env.Stdin)
-	} else {
-		snapshot, err = snapshotfile.ReadFile(path)
+// lackedBy returns the kinds of row that the host's system does not have.
+func lackedBy(host *ifkit.Host) core.Objects {
+	kernel := behaviorOf(host)
+	if !kernel.PolicyRouting {
+		return kernel.Lacks | core.RuleObjects | core.NextHopObjects
 	}
-	if err == nil && !snapshot.Consistent {
+	return kernel.Lacks
+}
+
+// heldBy returns the kinds of row that were read into a snapshot.
+func heldBy(s *core.Snapshot) (held core.Objects) {
+	for _, k := range &kind.All {
+		if s.Contents.Has(k.Object()) {
+			held |= k.Object()
+		}
+	}
+	return held
+}
+
+func kindNames(objects core.Objects) string { return strings.Join(wording.Names(objects), ", ") }
+
+func (a *app) readSnapshot(path string) (s compactSnapshot, err error) {
+	name, in := "standard input", a.env.Stdin
+	if path != standardStream {
+		file, err := os.Open(path)
+		if err != nil {
+			return s, err
+		}
+		defer func() { _ = file.Close() }()
+		name, in = path, file
+	}
+	s.Snapshot, s.routes, err = snapshotfile.ReadCompact(name, in)
+	if err == nil && !s.Consistent {
 		a.env.Warnf("ifkit: %s is not marked consistent, so a row may be missing or left over\n", path)
 	}
-	return snapshot, err
+	return s, err
 }
 
 // destination returns the way to write a whole file.

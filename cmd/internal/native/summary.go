@@ -4,21 +4,18 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"maps"
 	"slices"
-	"strings"
-	"sync/atomic"
 
-	"github.com/spf13/cobra"
-
-	"github.com/ifkit/ifkit/cmd/internal/native/internal/changes"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/namespaces"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/paths"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/stations"
 	"github.com/ifkit/ifkit/cmd/internal/native/internal/table"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/wording"
 	"github.com/ifkit/ifkit/core"
-	"github.com/ifkit/ifkit/internal/escape"
 )
 
 type summary struct {
-	Netns         string       `json:"netns,omitzero"`
+	namespaces.Label
 	System        core.System  `json:"system"`
 	Links         int          `json:"link_count"`
 	LinksUp       int          `json:"link_up_count"`
@@ -26,8 +23,14 @@ type summary struct {
 	Neighbors     familyCounts `json:"neighbor_count"`
 	Routes        familyCounts `json:"route_count"`
 	DefaultRoutes []core.Route `json:"default_routes"`
+	// Missing names the tables that the kernel refused to list. Their counts are 0.
+	Missing []string `json:"missing,omitzero"`
 
-	kinds map[string]int
+	refusals  map[core.Objects]error
+	mainTable uint32
+	// blocked says why the main table's default routes of a family are not taken.
+	blocked []string
+	kinds   map[string]int
 	// busiest is the working links that have an address, those of default routes first.
 	busiest []*linkRow
 }
@@ -49,149 +52,118 @@ func (c familyCounts) String() string {
 	return fmt.Sprintf("%d (%d IPv4, %d IPv6)", c.IPv4+c.IPv6, c.IPv4, c.IPv6)
 }
 
-func (a *app) summarize(command *cobra.Command, _ []string) error {
-	if asked, _ := command.Flags().GetBool("version"); asked {
-		return a.printVersion(command, nil)
-	}
-	var interrupted atomic.Bool
-	read := func(ctx context.Context, p place) (*summary, error) { return a.readSummary(ctx, p, &interrupted) }
-	return visitPlaces(command.Context(), a, read, func(visits []visit[*summary]) error {
-		defer a.warnIf(&interrupted)
-		all := make([]*summary, len(visits))
-		for i, v := range visits {
-			all[i] = v.result
-		}
-		switch {
-		case a.json && a.allNetns:
-			return printJSONArray(a.env.Out, all)
-		case a.json:
-			return printJSON(a.env.Out, all[0])
-		case a.allNetns:
-			return table.Print(a.env.Out, summaryColumns(), all, table.Style{Header: true, Color: a.colored()})
-		}
-		return a.printSummary(all[0])
+// tally passes a stream through count, and returns the rows that it keeps. A
+// stream that starts again starts from no counts.
+func tally[R any](p place, counts *familyCounts, stream iter.Seq2[R, error], count func(*R) (keep bool)) ([]*R, error) {
+	return collect(p, func(yield func(R, error) bool) {
+		*counts = familyCounts{}
+		selectRows(stream, func(row R) R { return row }, count)(yield)
 	})
 }
 
-// restarting calls reset each time that the stream starts.
-func restarting[R any](reset func(), stream iter.Seq2[R, error]) iter.Seq2[R, error] {
-	return func(yield func(R, error) bool) {
-		reset()
-		stream(yield)
-	}
-}
-
-func (a *app) readSummary(ctx context.Context, p place, interrupted *atomic.Bool) (*summary, error) {
-	s := &summary{Netns: p.Name, System: p.host.System(), kinds: map[string]int{}}
-	mainTable := core.RouteFilter{Table: core.Some(a.env.MainTable(p.host))}
-	defaults, err := collect(restarting(func() { s.Routes = familyCounts{} }, routeRows(ctx, p, mainTable, func(r *routeRow) bool {
+func readSummary(ctx context.Context, p place) (*summary, error) {
+	s := &summary{Label: p.Label, System: p.host.System(), mainTable: p.app.env.MainTable(p.host), kinds: map[string]int{}, refusals: map[core.Objects]error{}}
+	defaults, err := tally(p, &s.Routes, p.host.Routes(ctx, core.RouteFilter{Table: core.Some(s.mainTable)}), func(r *core.Route) bool {
 		s.Routes.add(r.Destination.Addr().Is4())
 		return r.Destination.Bits() == 0
-	})), interrupted)
-	if err != nil {
+	})
+	if !s.survives(core.RouteObjects, p.unlessHeld(core.RouteObjects, err)) {
 		return nil, err
 	}
-	_, err = collect(restarting(func() { s.Neighbors = familyCounts{} }, neighborRows(ctx, p, core.NeighborFilter{}, func(r *neighborRow) bool {
-		if !changes.IsBookkeeping(&r.Neighbor) {
-			s.Neighbors.add(r.Addr.Is4())
+	finder := p.finder()
+	for _, family := range [...]core.Family{core.IPv4, core.IPv6} {
+		s.addDefaults(family, defaults, finder.Default(ctx, family))
+	}
+
+	macs := linkMACs(ctx, p.host)
+	_, err = tally(p, &s.Neighbors, p.host.Neighbors(ctx, core.NeighborFilter{}), func(n *core.Neighbor) bool {
+		if stations.IsOne(n, macs) {
+			s.Neighbors.add(n.Addr.Is4())
 		}
 		return false
-	})), interrupted)
-	if err != nil {
-		return nil, err
-	}
-	links, err := collect(p.host.LinksWithAddresses(ctx, core.LinkFilter{}, core.AddressFilter{}), interrupted)
-	if err != nil {
+	})
+	if !s.survives(core.NeighborObjects, p.unlessHeld(core.NeighborObjects, err)) {
 		return nil, err
 	}
 
+	links, err := collect(p, p.host.LinksWithAddresses(ctx, core.LinkFilter{}, core.AddressFilter{}))
+	if !s.survives(core.AddressObjects, p.unlessHeld(core.AddressObjects, err)) {
+		return nil, err
+	}
+	if err != nil {
+		alone := selectRows(p.host.Links(ctx, core.LinkFilter{}), func(l core.Link) core.Interface { return core.Interface{Link: l} }, keepAll)
+		links, err = collect(p, alone)
+	}
+	s.addLinks(links)
+	return s, err
+}
+
+func keepAll[R any](*R) bool { return true }
+
+// survives notes a table that the kernel refuses, and is false for any other error.
+func (s *summary) survives(object core.Objects, err error) bool {
+	if isRefusal(err) {
+		s.refusals[object], s.Missing = err, append(s.Missing, object.String())
+		return true
+	}
+	return err == nil
+}
+
+// addDefaults goes by the route that traffic takes. If that is one of the main
+// table's default routes, the others follow it as spares.
+func (s *summary) addDefaults(family core.Family, all []*core.Route, taken paths.Answer) {
+	var listed []core.Route
+	for _, r := range all {
+		if core.FamilyOf(r.Destination.Addr()) == family {
+			listed = append(listed, *r)
+		}
+	}
+	switch r := taken.Route; {
+	case r != nil:
+		at := slices.IndexFunc(listed, func(l core.Route) bool {
+			return l.Table == r.Table && l.Destination == r.Destination && l.Source == r.Source && l.Metric.Value == r.Metric.Value && sharesHop(&l, r)
+		})
+		if at < 0 {
+			listed = []core.Route{*r}
+		} else {
+			listed = slices.Concat(listed[at:at+1], listed[:at], listed[at+1:])
+		}
+	case taken.Refusal != "" && len(listed) > 0 && listed[0].Type == core.RouteUnicast:
+		s.blocked = append(s.blocked, fmt.Sprintf("%s is not taken: %s", wording.Way(&listed[0]), taken.Refusal))
+		listed = nil
+	}
+	s.DefaultRoutes = append(s.DefaultRoutes, listed...)
+}
+
+func sharesHop(a, b *core.Route) bool {
+	return anyHop(a, func(x *core.NextHop) bool {
+		return anyHop(b, func(y *core.NextHop) bool { return x.Gateway == y.Gateway && x.LinkIndex == y.LinkIndex })
+	})
+}
+
+func (s *summary) addLinks(links []*core.Interface) {
 	uplinks := map[int]bool{}
-	for _, r := range defaults {
-		s.DefaultRoutes = append(s.DefaultRoutes, r.Route)
-		anyHop(&r.Route, func(hop *core.NextHop) bool { uplinks[hop.LinkIndex] = true; return false })
+	for i := range s.DefaultRoutes {
+		for hop := range s.DefaultRoutes[i].Hops() {
+			uplinks[hop.LinkIndex] = true
+		}
 	}
 	slices.SortFunc(links, func(x, y *core.Interface) int { return table.Natural(x.Name, y.Name) })
 	var others []*linkRow
 	for _, link := range links {
-		s.count(link)
-		if row := (&linkRow{Link: link.Link, Addresses: link.Addresses}); uplinks[link.Index] {
-			s.busiest = append(s.busiest, row)
-		} else if isWorking(&link.Link) && len(link.Addresses) > 0 {
-			others = append(others, row)
+		s.Links++
+		s.kinds[linkKind(&link.Link)]++
+		if isWorking(&link.Link) {
+			s.LinksUp++
+		}
+		for i := range link.Addresses {
+			s.Addresses.add(link.Addresses[i].Prefix.Addr().Is4())
+		}
+		if uplinks[link.Index] {
+			s.busiest = append(s.busiest, &linkRow{Link: link.Link, Addresses: link.Addresses})
+		} else if isWorking(&link.Link) && len(link.Addresses) > 0 && len(others) < mostSummaryLinks {
+			others = append(others, &linkRow{Link: link.Link, Addresses: link.Addresses})
 		}
 	}
 	s.busiest = append(s.busiest, others...)
-	return s, nil
-}
-
-func (s *summary) count(link *core.Interface) {
-	s.Links++
-	s.kinds[linkKind(&link.Link)]++
-	if isWorking(&link.Link) {
-		s.LinksUp++
-	}
-	for i := range link.Addresses {
-		s.Addresses.add(link.Addresses[i].Prefix.Addr().Is4())
-	}
-}
-
-func summaryColumns() []table.Column[summary] {
-	count := func(name string, get func(*summary) int) table.Column[summary] {
-		return table.Number(name, func(s *summary) (int, bool) { return get(s), true })
-	}
-	return []table.Column[summary]{
-		table.Text(netnsColumn, func(s *summary) string { return s.Netns }),
-		count("links", func(s *summary) int { return s.Links }),
-		count("up", func(s *summary) int { return s.LinksUp }),
-		count("addresses", func(s *summary) int { return s.Addresses.IPv4 + s.Addresses.IPv6 }),
-		count("neighbors", func(s *summary) int { return s.Neighbors.IPv4 + s.Neighbors.IPv6 }),
-		count("routes", func(s *summary) int { return s.Routes.IPv4 + s.Routes.IPv6 }),
-	}
-}
-
-func (a *app) printSummary(s *summary) error {
-	const mostDefaults, mostLinks, mostAddresses = 4, 8, 2
-	out := a.env.Out
-	line := func(label, text string) {
-		a.paint(table.Bold, fmt.Sprintf("%-12s", label))
-		out.Str(escape.Text(text) + "\n")
-	}
-	kinds := slices.Sorted(maps.Keys(s.kinds))
-	slices.SortStableFunc(kinds, func(x, y string) int { return s.kinds[y] - s.kinds[x] })
-	for i, kind := range kinds {
-		kinds[i] = fmt.Sprint(s.kinds[kind], " ", kind)
-	}
-	line("Links", fmt.Sprintf("%d (%d up): %s", s.Links, s.LinksUp, strings.Join(kinds, ", ")))
-	line("Addresses", s.Addresses.String())
-	line("Neighbours", s.Neighbors.String())
-	line("Routes", s.Routes.String())
-	for i := range min(len(s.DefaultRoutes), mostDefaults) {
-		line("Default", changes.Way(&s.DefaultRoutes[i]))
-	}
-	if len(s.DefaultRoutes) == 0 {
-		line("Default", "no route")
-	}
-	if len(s.busiest) == 0 {
-		return nil
-	}
-
-	columns, err := table.Pick(linkView().columns, []string{"name", "state", "mac", "addresses"})
-	if err != nil {
-		return err
-	}
-	addresses := columns[3].Append
-	columns[3].Readable = func(b []byte, r *linkRow) []byte {
-		if more := len(r.Addresses) - mostAddresses; more > 0 {
-			return fmt.Appendf(addresses(b, &linkRow{Addresses: r.Addresses[:mostAddresses]}), " and %d more", more)
-		}
-		return addresses(b, r)
-	}
-	out.Byte('\n')
-	shown := s.busiest[:min(len(s.busiest), mostLinks)]
-	err = table.Print(out, columns, shown, table.Style{Header: true, Color: a.colored()})
-	if more := s.Links - len(shown); more > 0 {
-		a.paint(table.Faint, fmt.Sprintf(`and %d more: see "ifkit links", and "ifkit --help"`, more))
-		out.Byte('\n')
-	}
-	return err
 }

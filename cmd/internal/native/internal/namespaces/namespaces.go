@@ -25,22 +25,61 @@ const (
 	pidPrefix = "pid:"
 )
 
-// Namespace is a network namespace.
-type Namespace struct {
-	// Name is the one that `ip netns` gave it, or else "self" for the caller's
-	// and "pid:N" for the first process in it. Path accepts each.
-	Name string
-	Path string
-	// Own is set for the caller's namespace, which needs no privileges.
-	Own bool
+// Label says which namespace a row is from.
+type Label struct {
+	// Netns is the name that `ip netns` gave it, or else "self" for the caller's,
+	// "pid:N" for the first process in it, or the path where it is mounted. Path
+	// accepts each.
+	Netns string `json:"netns,omitzero"`
+	// Process is the name of the first process in it.
+	Process string `json:"process,omitzero"`
 }
 
+// Namespace is a network namespace.
+type Namespace struct {
+	Label
+	// Own is set for the caller's namespace, which needs no privileges.
+	Own bool
+	// ID tells it from every other that exists.
+	ID uint64
+	// Paths is every file that led to it. A process may end, or a name be
+	// deleted, while the namespace lives on.
+	Paths []string
+}
+
+// ErrGone is the error for a namespace that has ceased to be since All listed it.
+var ErrGone = errors.New("the namespace is gone")
+
 // Open opens the namespace's network stack.
-func (n Namespace) Open() (*ifkit.Host, error) {
+func (n *Namespace) Open() (*ifkit.Host, error) {
 	if n.Own {
 		return ifkit.Open()
 	}
-	return ifkit.Open(ifkit.InNamespace(n.Path))
+	for _, path := range n.Paths {
+		host, err := ifkit.Open(ifkit.InNamespace(path))
+		if n.isAt(path) {
+			return host, err
+		}
+		if err == nil {
+			_ = host.Close() // it may be another namespace by now
+		}
+	}
+	return nil, ErrGone
+}
+
+func (n *Namespace) isAt(path string) bool {
+	var file unix.Stat_t
+	return unix.Stat(path, &file) == nil && file.Ino == n.ID
+}
+
+// path returns a file that still leads to the namespace, if any does.
+func (n *Namespace) path() string {
+	for _, path := range n.Paths[:len(n.Paths)-1] {
+		if n.isAt(path) {
+			return path
+		}
+	}
+	return n.Paths[len(n.Paths)-1]
 }
 
 // Path returns the file of the namespace that a name, a process ID or a path
@@ -86,43 +125,4 @@ func namesIn(dir string) ([]string, error) {
 	}
 	defer func() { _ = file.Close() }()
 	return file.Readdirnames(0)
-}
-
-// All lists each namespace that has a name or a process that the caller may
-// inspect, once. The caller's own is first.
-func All() ([]Namespace, error) {
-	var own unix.Stat_t
-	if err := unix.Stat(ownPath, &own); err != nil {
-		return nil, &fs.PathError{Op: "stat", Path: ownPath, Err: err}
-	}
-	all := []Namespace{{ownName, ownPath, true}}
-	seen := map[uint64]bool{}
-	add := func(name, path string, named bool) {
-		var file unix.Stat_t
-		// A file on another device is a name whose namespace is not mounted.
-		if unix.Stat(path, &file) != nil || file.Dev != own.Dev || seen[file.Ino] {
-			return
-		}
-		seen[file.Ino] = true
-		if file.Ino != own.Ino {
-			all = append(all, Namespace{Name: name, Path: path})
-		} else if named {
-			all[0].Name = name
-		}
-	}
-
-	names, err := Named()
-	if err != nil {
-		return nil, err
-	}
-	for _, name := range names {
-		add(name, filepath.Join(namedDir, name), true)
-	}
-	processes, err := namesIn("/proc") // in the order of their IDs
-	for _, process := range processes {
-		if pid, err := strconv.Atoi(process); err == nil {
-			add(pidPrefix+process, processPath(pid), false)
-		}
-	}
-	return all, err
 }

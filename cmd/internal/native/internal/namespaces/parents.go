@@ -26,19 +26,21 @@ func NameParents(ctx context.Context, host *ifkit.Host, links []*core.Link) erro
 	}
 	all, _ := All() // without /proc there is nothing to name them by
 	for _, namespace := range all {
-		if id, err := host.NamespaceID(ctx, namespace.Path); err == nil && id.Valid && wanted[id.Value] != nil {
+		id, err := host.NamespaceID(ctx, namespace.path())
+		if err == nil && id.Valid && wanted[id.Value] != nil {
 			nameParentsIn(ctx, namespace, wanted[id.Value])
-			if delete(wanted, id.Value); len(wanted) == 0 {
-				break
-			}
+			delete(wanted, id.Value)
+		}
+		if len(wanted) == 0 {
+			break
 		}
 	}
 	return ctx.Err()
 }
 
-func nameParentsIn(ctx context.Context, namespace Namespace, links []*core.Link) {
+func nameParentsIn(ctx context.Context, namespace *Namespace, links []*core.Link) {
 	for _, link := range links {
-		link.ParentNamespace = namespace.Name
+		link.ParentNamespace = namespace.Netns
 	}
 	host, err := namespace.Open()
 	if err != nil {
@@ -53,22 +55,50 @@ func nameParentsIn(ctx context.Context, namespace Namespace, links []*core.Link)
 	}
 }
 
-// Identifier is the part of ifkit.Host that tells the number of a namespace.
-type Identifier interface {
-	NamespaceID(ctx context.Context, path string) (core.Optional[int32], error)
-}
-
 // Listed is a namespace with all its links.
 type Listed struct {
-	Namespace
-	Host  Identifier
+	*Namespace
 	Links []*core.Link
 }
+
+// numberFunc returns the number by which one namespace knows another.
+type numberFunc func(ctx context.Context, here, there *Namespace) (core.Optional[int32], error)
 
 // NameAllParents is NameParents for many namespaces. It asks only about those
 // that hold a link which fits: for a veth, one that points back at it.
 func NameAllParents(ctx context.Context, all []Listed) error {
-	g := newGraph(all)
+	var open asker
+	defer open.close()
+	return nameAllParents(ctx, all, open.number)
+}
+
+// asker keeps one namespace open at a time, as there may be more of them than descriptors.
+type asker struct {
+	in   *Namespace
+	host *ifkit.Host
+	err  error
+}
+
+func (a *asker) number(ctx context.Context, here, there *Namespace) (core.Optional[int32], error) {
+	if a.in != here {
+		a.close()
+		a.in = here
+		a.host, a.err = here.Open()
+	}
+	if a.err != nil {
+		return core.Optional[int32]{}, a.err
+	}
+	return a.host.NamespaceID(ctx, there.path())
+}
+
+func (a *asker) close() {
+	if a.host != nil {
+		_ = a.host.Close() // it was only read
+	}
+}
+
+func nameAllParents(ctx context.Context, all []Listed, number numberFunc) error {
+	g := newGraph(all, number)
 	for _, veths := range []bool{true, false} { // a veth's answer is cheap, and may serve the rest
 		for here := range all {
 			for _, link := range all[here].Links {
@@ -83,8 +113,9 @@ func NameAllParents(ctx context.Context, all []Listed) error {
 
 // graph refers to a namespace by its position in all.
 type graph struct {
-	all   []Listed
-	links map[[2]int]*core.Link // by namespace and index
+	all    []Listed
+	number numberFunc
+	links  map[[2]int]*core.Link // by namespace and index
 	// fitting lists the namespaces that have a veth with that index and peer,
 	// or under a peer of 0, any link with that index.
 	fitting map[[2]int][]int
@@ -98,8 +129,8 @@ type numbered struct {
 	id int32
 }
 
-func newGraph(all []Listed) *graph {
-	g := &graph{all, map[[2]int]*core.Link{}, map[[2]int][]int{}, map[numbered]int{}, map[[2]int]bool{}}
+func newGraph(all []Listed, number numberFunc) *graph {
+	g := &graph{all, number, map[[2]int]*core.Link{}, map[[2]int][]int{}, map[numbered]int{}, map[[2]int]bool{}}
 	for here := range all {
 		for _, link := range all[here].Links {
 			g.links[[2]int{here, link.Index}] = link
@@ -119,7 +150,7 @@ func (g *graph) nameParent(ctx context.Context, here int, link *core.Link) {
 	if !found {
 		return
 	}
-	link.ParentNamespace = g.all[there].Name
+	link.ParentNamespace = g.all[there].Netns
 	if parent := g.links[[2]int{there, link.Parent.Value}]; parent != nil {
 		link.ParentName = parent.Name
 		if link.Kind == "veth" && parent.Parent.Value == link.Index && parent.ParentNamespaceID.Valid {
@@ -149,11 +180,12 @@ func (g *graph) target(ctx context.Context, here int, link *core.Link) (int, boo
 			continue // paired already
 		}
 		g.asked[[2]int{here, there}] = true
-		id, err := g.all[here].Host.NamespaceID(ctx, g.all[there].Path)
+		id, err := g.number(ctx, g.all[here].Namespace, g.all[there].Namespace)
 		if err != nil || !id.Valid {
 			continue
 		}
-		if g.targets[numbered{here, id.Value}] = there; id.Value == number.id {
+		g.targets[numbered{here, id.Value}] = there
+		if id.Value == number.id {
 			// Many links rest on one parent, so the next search starts with it.
 			slices.Reverse(candidates[:i])
 			slices.Reverse(candidates[:i+1])

@@ -3,27 +3,17 @@ package namespaces
 import (
 	"context"
 	"fmt"
-	"strconv"
 	"testing"
 
 	"github.com/ifkit/ifkit/core"
 )
-
-// numbering knows a namespace by its position, and counts its requests.
-type numbering struct{ requests *int }
-
-func (n numbering) NamespaceID(_ context.Context, path string) (core.Optional[int32], error) {
-	*n.requests++
-	id, err := strconv.ParseInt(path, 10, 32)
-	return core.Some(int32(id)), err
-}
 
 func TestParentsTakeAboutOneRequestEach(t *testing.T) {
 	const size = 200
 	for _, shape := range []string{"star of veths", "look-alike pairs", "macvlans"} {
 		requests, all := 0, make([]Listed, size)
 		for i := range all {
-			all[i] = Listed{Namespace: Namespace{Name: fmt.Sprint("ns", i), Path: strconv.Itoa(i)}, Host: numbering{&requests}}
+			all[i] = Listed{Namespace: &Namespace{Label: Label{Netns: fmt.Sprint("ns", i)}, ID: uint64(i)}}
 		}
 		add := func(here, index int, kind string, there, parent int) {
 			all[here].Links = append(all[here].Links, &core.Link{
@@ -44,8 +34,15 @@ func TestParentsTakeAboutOneRequestEach(t *testing.T) {
 				add(i, 2, "", 0, 0)
 			}
 		}
-		if err := NameAllParents(t.Context(), all); err != nil || requests > 2*size {
-			t.Errorf("%s: %d requests, %v", shape, requests, err)
+		err := nameAllParents(t.Context(), all, func(_ context.Context, _, there *Namespace) (core.Optional[int32], error) {
+			requests++
+			return core.Some(int32(there.ID)), nil
+		})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if requests > 2*size {
+			t.Errorf("%s: got %d requests, want at most %d", shape, requests, 2*size)
 		}
 		for _, namespace := range all {
 			for _, l := range namespace.Links {

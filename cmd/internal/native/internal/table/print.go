@@ -14,6 +14,12 @@ type Style struct {
 	Header bool
 	Color  bool
 	Indent string
+	// Width, if set, is the room for a line. The columns that Spare names are
+	// dropped until the rest fit: first the empty ones, then in Spare's order.
+	Width int
+	Spare []string
+	// Dropped, if set, is told of the dropped columns that had something in them.
+	Dropped func(names []string)
 }
 
 const (
@@ -26,19 +32,7 @@ const (
 // Print writes aligned text. It formats each cell twice rather than keep it.
 func Print[R any](out *output.Writer, columns []Column[R], rows []*R, style Style) error {
 	var cell cell[R]
-	widths := make([]int, len(columns))
-	for i := range columns {
-		if style.Header {
-			widths[i] = len(columns[i].Name)
-		}
-	}
-	for _, row := range rows {
-		for i := range columns {
-			if cell.format(&columns[i], row); cell.width <= widestColumn {
-				widths[i] = max(widths[i], cell.width)
-			}
-		}
-	}
+	columns, widths := fit(columns, measure(columns, rows, style.Header), style)
 
 	// line prints the header for a nil row.
 	line := func(row *R) error {
@@ -51,7 +45,7 @@ func Print[R any](out *output.Writer, columns []Column[R], rows []*R, style Styl
 			} else if color == Plain && columns[i].Color != nil {
 				color = columns[i].Color(row)
 			}
-			padding := max(0, widths[i]-cell.width)
+			padding := max(0, widths[i].padded-cell.width)
 			if columns[i].numeric {
 				owed, padding = owed+padding, 0
 			}
@@ -95,7 +89,8 @@ func (c *cell[R]) format(column *Column[R], row *R) Color {
 	if len(c.text) == 0 {
 		c.text, color = append(c.text, '-'), Faint
 	}
-	if c.width = len(c.text); !escape.IsPlain(c.text) {
+	c.width = len(c.text)
+	if !escape.IsPlain(c.text) {
 		c.text = escape.AppendText(c.text[:0], string(c.text))
 		c.width = uniseg.StringWidth(string(c.text))
 	}

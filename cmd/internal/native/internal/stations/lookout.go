@@ -1,18 +1,19 @@
-package changes
+package stations
 
 import (
+	"cmp"
 	"net/netip"
 
 	"github.com/ifkit/ifkit/core"
 )
 
-// Notice is a reason why an event deserves attention.
-type Notice string
+// Sighting is a reason why an event deserves attention.
+type Sighting string
 
-// The notices.
+// The sightings.
 const (
-	NewNeighbor Notice = "new_neighbor"
-	MovedMAC    Notice = "mac_moved"
+	NewNeighbor Sighting = "new_neighbor"
+	MovedMAC    Sighting = "mac_moved"
 )
 
 // remembered is the least number of departed neighbours that a Lookout keeps,
@@ -21,8 +22,10 @@ const remembered = 1 << 15
 
 // Lookout notices new neighbours, and addresses that move to another MAC. An
 // entry often fails or expires between the two MACs, so it remembers those that
-// have gone. Its zero value is ready.
+// have gone.
 type Lookout struct {
+	LinkMAC LinkMAC
+
 	recent, older map[station]core.HardwareAddr
 	// lives tells a link from an earlier one that had its index.
 	lives    map[int]uint64
@@ -35,11 +38,11 @@ type station struct {
 }
 
 // See takes every event in turn. With MovedMAC it returns the earlier MAC.
-func (l *Lookout) See(e *core.Event) (Notice, core.HardwareAddr) {
+func (l *Lookout) See(e *core.Event) (Sighting, core.HardwareAddr) {
 	if e.Link.Old != nil && e.Link.New == nil {
 		delete(l.lives, e.Link.Old.Index)
 	}
-	before, now := stationMAC(e.Neighbor.Old), stationMAC(e.Neighbor.New)
+	before, now := l.stationMAC(e.Neighbor.Old), l.stationMAC(e.Neighbor.New)
 	if before == now || e.Type == core.EventPresent {
 		return "", ""
 	}
@@ -52,9 +55,7 @@ func (l *Lookout) See(e *core.Event) (Notice, core.HardwareAddr) {
 		return "", ""
 	}
 	if before == "" {
-		if before = l.recent[key]; before == "" {
-			before = l.older[key]
-		}
+		before = cmp.Or(l.recent[key], l.older[key])
 	}
 	switch before {
 	case "":
@@ -77,15 +78,9 @@ func (l *Lookout) station(n *core.Neighbor) station {
 }
 
 // stationMAC is the MAC of an entry that stands for another host.
-func stationMAC(n *core.Neighbor) core.HardwareAddr {
-	if n == nil || n.Flags&(core.NeighborOwn|core.NeighborProxy) != 0 || IsBookkeeping(n) {
+func (l *Lookout) stationMAC(n *core.Neighbor) core.HardwareAddr {
+	if !IsOne(n, l.LinkMAC) || n.Flags&(core.NeighborOwn|core.NeighborProxy) != 0 {
 		return ""
 	}
 	return n.HardwareAddr
-}
-
-// IsBookkeeping is true of the entries that Linux makes for multicast groups
-// and the loopback, which stand for no other host.
-func IsBookkeeping(n *core.Neighbor) bool {
-	return n.State == core.NeighborNoARP && n.Flags&(core.NeighborExternallyLearned|core.NeighborProxy) == 0
 }

@@ -1,0 +1,95 @@
+package health
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/ifkit/ifkit"
+	"github.com/ifkit/ifkit/core"
+)
+
+// Verdict is how a resolution that was under way has ended.
+type Verdict uint8
+
+// The verdicts.
+const (
+	Undecided Verdict = iota
+	Alive
+	Dead
+)
+
+const (
+	// PollInterval is the pause between two readings.
+	PollInterval = 200 * time.Millisecond
+	// Patience ends the wait for a kernel that is set to ask for unusually long.
+	Patience = 30 * time.Second
+	// probeTime is how long FreeBSD asks, which it does not show: five times, a second apart.
+	probeTime = 5 * time.Second
+)
+
+func isAsking(n *core.Neighbor) bool {
+	return n.State == core.NeighborIncomplete || n.State == core.NeighborProbe
+}
+
+// Vigil follows the gateways that a kernel is asking for. One reading cannot
+// tell a slow one from a dead one: under traffic, each failed resolution is
+// followed at once by the next. So it reads until a resolution has ended.
+type Vigil struct {
+	Verdicts map[Gateway]Verdict
+	// waiting holds the last reading of each that is undecided.
+	waiting map[Gateway]core.Neighbor
+}
+
+// NewVigil starts with all of them undecided.
+func NewVigil(gateways []Gateway) *Vigil {
+	v := &Vigil{map[Gateway]Verdict{}, map[Gateway]core.Neighbor{}}
+	for _, g := range gateways {
+		v.Verdicts[g], v.waiting[g] = Undecided, core.Neighbor{}
+	}
+	return v
+}
+
+// Done reports whether each has a verdict.
+func (v *Vigil) Done() bool { return len(v.waiting) == 0 }
+
+// Read reads the neighbours once more, that long after the first reading.
+func (v *Vigil) Read(ctx context.Context, host *ifkit.Host, elapsed time.Duration) error {
+	present := map[Gateway]core.Neighbor{}
+	for n, err := range host.Neighbors(ctx, core.NeighborFilter{Proxy: core.Some(false)}) {
+		if errors.Is(err, core.ErrInterrupted) { // an entry may be missing, so the next reading decides
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+		if _, awaited := v.waiting[Gateway{n.Addr, n.LinkIndex}]; awaited {
+			present[Gateway{n.Addr, n.LinkIndex}] = n
+		}
+	}
+	for g, before := range v.waiting {
+		now := present[g]
+		v.Verdicts[g], v.waiting[g] = judgeReadings(&before, &now, elapsed), now
+		if v.Verdicts[g] != Undecided {
+			delete(v.waiting, g)
+		}
+	}
+	return nil
+}
+
+func judgeReadings(before, now *core.Neighbor, elapsed time.Duration) Verdict {
+	// Linux restarts an entry's age, and its count of probes, with each resolution.
+	restarted := before.State == core.NeighborIncomplete && now.State == core.NeighborIncomplete &&
+		now.Updated.Valid && (now.Updated.Value < before.Updated.Value || now.Probes.Value < before.Probes.Value)
+	// One that was answered in between has been confirmed since.
+	confirmedMeanwhile := now.Confirmed.Valid && now.Confirmed.Value < before.Confirmed.Value
+	switch {
+	case now.State == core.NeighborFailed, restarted && !confirmedMeanwhile:
+		return Dead
+	case !isAsking(now), confirmedMeanwhile:
+		return Alive
+	case !now.Updated.Valid && elapsed > probeTime:
+		return Dead
+	}
+	return Undecided
+}
