@@ -111,7 +111,7 @@ for any other failure. The classic tools, diff and check have their own.`,
 	)
 	root.AddCommand(a.linksCommand(), a.addrsCommand(), a.neighborsCommand(), a.routesCommand(), a.findCommand())
 	root.AddCommand(a.rulesCommand(), a.nextHopsCommand(), a.forwardingCommand())
-	root.AddCommand(a.watchCommand(), a.snapshotCommand(), a.diffCommand(), a.checkCommand(), a.topCommand(), a.metricsCommand())
+	root.AddCommand(a.watchCommand(), a.snapshotCommand(), a.diffCommand(), a.applyCommand(), a.checkCommand(), a.topCommand(), a.metricsCommand())
 	for _, tool := range tools {
 		root.AddCommand(a.classicCommand(tool))
 	}

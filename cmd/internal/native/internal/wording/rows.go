@@ -10,7 +10,8 @@ import (
 )
 
 func linkPhrases(_ *Describer, l *core.Link) (name, facts string) {
-	return l.Name, join(cmp.Or(l.Kind, l.Type.String()), l.State.String(), fmt.Sprint("mtu ", l.MTU), l.HardwareAddr.String(), after("master", l.MasterName))
+	exists := l.Index != 0 // a link that a plan is yet to make has no state
+	return l.Name, join(cmp.Or(l.Kind, l.Type.String()), when(exists, l.State.String()), when(exists || l.MTU != 0, fmt.Sprint("mtu ", l.MTU)), l.HardwareAddr.String(), after("master", l.MasterName))
 }
 
 func addressPhrases(_ *Describer, a *core.Address) (name, facts string) {
