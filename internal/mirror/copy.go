@@ -2,6 +2,8 @@ package mirror
 
 import (
 	"context"
+	"iter"
+	"reflect"
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
@@ -28,6 +30,7 @@ type anyCopy interface {
 	afterAddress(backend.Action, *core.Address)
 
 	fill(*core.Snapshot)
+	values() iter.Seq[reflect.Value]
 	present(emit func(core.Event))
 	overhear(*backend.Notice) func() core.Event
 	// startAfresh empties the copy. What it returns compares the rows that the copy
@@ -224,37 +227,4 @@ func (c *copyOf[T]) emitChange(emit func(core.Event), old, now *T, inferred bool
 	event := c.Event(eventType, delta)
 	event.Inferred = inferred
 	emit(event)
-}
-
-func (c *copyOf[T]) fill(s *core.Snapshot) {
-	rows := make([]T, c.kept.size)
-	for i, id := range c.kept.inOrder() {
-		rows[i] = *c.kept.peek(id)
-	}
-	*c.Rows(s) = rows
-}
-
-func (c *copyOf[T]) present(emit func(core.Event)) {
-	for _, id := range c.kept.inOrder() {
-		emit(c.Event(core.EventPresent, core.Delta[T]{New: c.kept.row(id)}))
-	}
-}
-
-// overhear returns the event that a notice stands for by itself, or nil. The event
-// is made later, as the links may not have been read yet.
-func (c *copyOf[T]) overhear(n *backend.Notice) func() core.Event {
-	r := c.inNotice(n)
-	if r == nil || !c.holds(r) {
-		return nil
-	}
-	r, deleted, named := c.namer.named(r, c.m.links), n.Action == backend.Delete, c.m.copies[0].status().loaded
-	return func() core.Event {
-		if !named {
-			r = c.namer.named(r, c.m.links)
-		}
-		if deleted {
-			return c.Event(core.EventRemoved, core.Delta[T]{Old: r})
-		}
-		return c.Event(core.EventAdded, core.Delta[T]{New: r})
-	}
 }

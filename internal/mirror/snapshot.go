@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"iter"
+	"reflect"
 	"time"
 
 	"github.com/ifkit/ifkit/core"
@@ -111,18 +112,21 @@ func (t *Taken) Count(objects core.Objects) (rows int) {
 
 // Rows lists one kind in order. A row lasts until the next, and must not be modified.
 func Rows[T core.Row](t *Taken) iter.Seq[*T] {
-	return func(yield func(*T) bool) {
-		c := copyIn[T](t.mirror)
-		if c == nil || !t.Outline.Contents.Has(c.Object()) {
-			return
-		}
-		spare := new(T)
-		for _, id := range c.kept.inOrder() {
-			if !yield(c.kept.get(id, spare)) {
-				return
-			}
+	if c := copyIn[T](t.mirror); c != nil && t.Outline.Contents.Has(c.Object()) {
+		return c.rows
+	}
+	return func(func(*T) bool) {}
+}
+
+// Values is Rows for a caller that treats all kinds alike. It returns nil for a kind
+// that was not read.
+func (t *Taken) Values(k kind.Any) iter.Seq[reflect.Value] {
+	for _, c := range t.mirror.copies {
+		if c.Object() == k.Object() && t.Outline.Contents.Has(k.Object()) {
+			return c.values()
 		}
 	}
+	return nil
 }
 
 // Undisturbed calls read, and reports whether the objects were left alone
