@@ -185,7 +185,7 @@ route flush 10.6.0.0/16
 		for _, words := range []string{"-d -c route show table all", "-d -j route show table all", "nexthop show vrf red"} {
 			w.ours.sameWithStderr(t, strings.Fields("ip "+words)...)
 		}
-		w.sh(t, "echo 100 >/proc/sys/net/mpls/platform_labels", "ip -M route add 16 via inet 10.0.0.2 dev a0")
+		w.sh(t, "modprobe mpls_router", "echo 100 >/proc/sys/net/mpls/platform_labels", "ip -M route add 16 via inet 10.0.0.2 dev a0")
 		if r := w.ours.handingOver().sameWithStderr(t, "ip", "route", "show", "table", "all", "dev", "a0"); !strings.Contains(r.stdout, "\n16 via") {
 			t.Errorf("got %q, want the MPLS route", r.stdout)
 		}

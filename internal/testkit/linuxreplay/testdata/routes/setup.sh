@@ -38,6 +38,10 @@ route add 10.6.0.0/16 tos 0x14 via 10.0.0.2 realms 3/4
 route add 10.7.0.0/16 dev a0 mtu lock 1300 advmss 1200 rtt 1500ms rttvar 20ms rto_min 3s window 9 initcwnd 10 initrwnd 11 hoplimit 5 features ecn quickack 1 congctl reno ssthresh lock 4 cwnd 3 reordering 2 fastopen_no_cookie 1
 route add 10.8.0.0/16 dev a0 scope 100 proto bird
 route add 2001:db8:8::/48 dev a1 mtu 1400 pref low table 7
+route add 10.9.0.0/16 encap ip id 5 dst 10.0.0.9 ttl 4 tos 0x14 key csum seq dev a0
+route add 10.9.1.0/24 nexthop encap ip6 id 6 src ::8 dst ::9 hoplimit 2 dev a0 nexthop dev a1
+route add 2001:db8:9::/48 from 2001:db8:6::/48 dev a0
 rule add fwmark 77 table 70000
 END
+"${NEWEST_IP:-ip}" route add 10.7.1.0/24 dev a0 features ecn tcp_usec_ts # needs 6.17
 sleep 3 # for carriers, and for the multicast reports of new addresses
