@@ -140,7 +140,7 @@ func TestIPRouteLeavesLateRowsToTheSystem(t *testing.T) {
 		"route add 13.0.0.0/16 metric 3 nexthop dev a0 nexthop"+unprintable+"dev a1", "route add 14.0.0.1"+unprintable+"dev a0",
 		"route add 2001:db8:3::/48 from 2001:db8:4::/48"+unprintable+"dev a0", "route add 2001:db8:3::/48"+unprintable+"dev a1",
 	)...)
-	h.sh(t, "for i in $(seq 100); do ip route show table all | grep -q linkdown || break; sleep 0.05; done")
+	h.sh(t, awaitCarriers)
 	eachIP(t, func(t *testing.T, ip ipRelease) {
 		routingShown(t, h.against(ip).handingOver(), "route", "-6 route", "route show dev a0", "route show table all")
 	})

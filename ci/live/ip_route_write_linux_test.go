@@ -14,13 +14,15 @@ func routingState(ip string) string {
 		"; } | sed -E '/^multicast ff00/d; s/[0-9]+sec/Nsec/; s/unbalanced_time [0-9.]+//'"
 }
 
+// awaitCarriers waits for the kernel, which reports a carrier a little late.
+const awaitCarriers = "for i in $(seq 100); do ip route show table all | grep -q linkdown || break; sleep 0.05; done"
+
 func routingTwins(t *testing.T, ip ipRelease, setup ...string) twins {
 	t.Helper()
 	w := newTwins(t)
 	for _, h := range [...]*host{w.theirs, w.ours} {
 		h.batch(t, slices.Concat(routingLinks, setup)...)
-		// The kernel reports a carrier a little later.
-		h.sh(t, "for i in $(seq 100); do ip route show table all | grep -q linkdown || break; sleep 0.05; done")
+		h.sh(t, awaitCarriers)
 	}
 	w.state = routingState(ip.path)
 	return w.against(ip)
@@ -142,6 +144,24 @@ func TestIPNextHop(t *testing.T) {
 	})
 }
 
+func TestIPRoutingFromASnapshot(t *testing.T) {
+	t.Parallel()
+	h := newHost(t)
+	h.sh(t, quietHost, "echo 0 >/proc/sys/net/ipv4/nexthop_compat_mode")
+	h.batch(t, slices.Concat(routingLinks, routingObjects, routingObjectRoutes, []string{"route add default nhid 10", "rule add fwmark 5 lookup 52"})...)
+	h.sh(t, awaitCarriers)
+	file := publicFile(t, "")
+	if r := h.ifkit(t, "snapshot", file); r.status != 0 {
+		t.Fatalf("got %+v, want a snapshot", r)
+	}
+	for _, line := range []string{"ip route", "ip -d route show table 52", "ip -6 -j route show table 52", "ip route show dev a0", "ip rule", "ip nexthop show dev a0", "route -n"} {
+		argv := strings.Fields(line)
+		if want, got := h.real(t, argv...), h.ifkit(t, append([]string{"--from", file}, argv...)...); got != want {
+			t.Errorf("%s:\n%s", line, difference(want, got))
+		}
+	}
+}
+
 func TestIPRoutingWithoutPrivilege(t *testing.T) {
 	t.Parallel()
 	w := newTwins(t, "ip link set lo up", "ip route add 10.1.0.0/16 dev lo", "ip nexthop add id 1 blackhole")
@@ -182,7 +202,8 @@ route flush 10.6.0.0/16
 		if r := w.same(t, "ip", "-batch", file); r.status != 0 {
 			t.Fatalf("got %+v, want success", r)
 		}
-		for _, words := range []string{"-d -c route show table all", "-d -j route show table all", "nexthop show vrf red"} {
+		// No -d: from 6.10 on, ip cannot ask a kernel before 6.9 for one next hop.
+		for _, words := range []string{"-c route show table all", "-j route show table all", "nexthop show vrf red"} {
 			w.ours.sameWithStderr(t, strings.Fields("ip "+words)...)
 		}
 		w.sh(t, "modprobe mpls_router", "echo 100 >/proc/sys/net/mpls/platform_labels", "ip -M route add 16 via inet 10.0.0.2 dev a0")

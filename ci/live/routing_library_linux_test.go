@@ -35,6 +35,7 @@ func routingLibrary(t *testing.T, setup ...string) (*host, *ifkit.Host) {
 	h := newHost(t)
 	h.sh(t, quietHost)
 	h.batch(t, slices.Concat(routingLinks, setup)...)
+	h.sh(t, awaitCarriers)
 	library, err := ifkit.Open(ifkit.InNamespace(h.path()))
 	if err != nil {
 		t.Fatal(err)

@@ -91,13 +91,14 @@ func routingBodies(t *testing.T) (bodies [][]byte) {
 // Every decoder gets every body, cut at each length and with each byte spoiled.
 func TestRoutingRowsReadBackAndSurviveDamage(t *testing.T) {
 	d := &Decoder{Order: NativeOrder()}
+	failure := func(_ bool, err error) error { return err }
 	for _, body := range routingBodies(t) {
 		for at := range body {
 			spoiled := slices.Clone(body)
 			spoiled[at] ^= 0x87
 			for _, b := range [...][]byte{body[:at:at], spoiled} {
-				err := errors.Join(errorOf(d.AnyRoute(b, new(core.Route))), errorOf(d.Rule(b, new(core.Rule))), errorOf(d.Stack(b, new(core.Stack))),
-					errorOf(d.NextHopObject(b, new(core.NextHopObject))), errorOf(d.ForwardingEntry(b, new(core.ForwardingEntry))))
+				err := errors.Join(failure(d.AnyRoute(b, new(core.Route))), failure(d.Rule(b, new(core.Rule))), failure(d.Stack(b, new(core.Stack))),
+					failure(d.NextHopObject(b, new(core.NextHopObject))), failure(d.ForwardingEntry(b, new(core.ForwardingEntry))))
 				if err != nil && !errors.Is(err, ErrMalformed) {
 					t.Fatalf("% x: got %v, want ErrMalformed", b, err)
 				}

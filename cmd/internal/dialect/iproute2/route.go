@@ -13,8 +13,6 @@ import (
 
 func parseRoute(a *args) (plan, error) {
 	switch {
-	case a.linkFamily:
-		return plan{}, cli.NotNative("-0")
 	case !a.more():
 		return parseRouteShow(a)
 	case a.verb("add"):

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ifkit/ifkit"
+	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/cmd/internal/dialect/iproute2/printer"
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/nexthop"
@@ -65,6 +66,9 @@ func (r *prefixRange) holds(p netip.Prefix) bool {
 
 func parseRouteSelector(a *args) *routeSelector {
 	sel := &routeSelector{filter: core.RouteFilter{Family: a.family, Verbatim: true}, byAnyHop: a.since(610)}
+	if a.linkFamily {
+		a.fail(cli.NotNative("-0"))
+	}
 	for a.more() {
 		switch {
 		case a.like("table"):

@@ -44,6 +44,9 @@ const (
 )
 
 func parseRouteWrite(a *args, mode core.Optional[core.PutMode]) (plan, error) {
+	if a.linkFamily {
+		return plan{}, cli.NotNative("-0")
+	}
 	w := routeWords{mode: mode, family: a.family}
 	for a.more() {
 		if word := a.peek(); word != "" && '0' <= word[0] && word[0] <= '9' {
