@@ -107,16 +107,13 @@ func decodeMPLS(attrs *Attrs) (settings core.Settings, whole bool) {
 func encodeMPLS(b *netlink.Builder, settings core.Settings) error {
 	var stack []byte
 	for _, s := range settings {
-		most := mplsLabelBits
-		if s.Name == setting.EncapLabel.Name {
-			stack = binary.BigEndian.AppendUint32(stack, uint32(s.Number)<<mplsLabelShift)
-		} else {
-			most = 8
-			b.Uint8(mplsTTL, uint8(s.Number))
+		if s.Name != setting.EncapLabel.Name {
+			continue
 		}
-		if err := needBits(s, most); err != nil {
+		if err := needBits(s, mplsLabelBits); err != nil {
 			return err
 		}
+		stack = binary.BigEndian.AppendUint32(stack, uint32(s.Number)<<mplsLabelShift)
 	}
 	if len(stack) == 0 {
 		return unwritable("an MPLS encapsulation has no %q", setting.EncapLabel.Name)
@@ -124,7 +121,11 @@ func encodeMPLS(b *netlink.Builder, settings core.Settings) error {
 	last := stack[len(stack)-4:]
 	binary.BigEndian.PutUint32(last, binary.BigEndian.Uint32(last)|mplsBottomOfStack)
 	b.Bytes(mplsLabels, stack)
-	return nil
+	ttl, given := settings.Lookup(setting.EncapTTL.Name)
+	if given {
+		b.Uint8(mplsTTL, uint8(ttl.Number))
+	}
+	return needBits(ttl, 8)
 }
 
 // The attributes of the kinds "ip" and "ip6", which a tunnel link in external mode follows.
