@@ -13,7 +13,7 @@ func (s *session) startRow() cli.Row { return s.env.StartRow() }
 // replaceRow puts what the system's ip prints for a command in place of a whole
 // row that NeedsAsking. If ip fails, the row and its omission stay.
 func (s *session) replaceRow(row cli.Row, command ...string) {
-	text, err := s.env.Ask(s.ctx, append(s.options.words(s.colored()), command...)...)
+	text, err := s.env.Ask(s.ctx, append(s.words(s.colored()), command...)...)
 	if err != nil {
 		return
 	}

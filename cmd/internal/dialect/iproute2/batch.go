@@ -122,7 +122,7 @@ func (b *batch) delegate(line *batchLine) error {
 		return err
 	}
 	b.forgetNames()
-	printed, err := b.env.Ask(b.ctx, append(b.options.words(b.colored()), words...)...)
+	printed, err := b.env.Ask(b.ctx, append(b.words(b.colored()), words...)...)
 	b.out.Buf = append(b.out.Buf, printed...)
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
 		return failf(statusFailed, "%s", exit.Stderr)
