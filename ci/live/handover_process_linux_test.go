@@ -127,6 +127,16 @@ func TestALateRowComesFromTheSystemsTool(t *testing.T) {
 	}
 }
 
+func TestANamespaceNeedsNoProc(t *testing.T) {
+	t.Parallel()
+	h := newHost(t)
+	h.sh(t, "ip netns add blue", "ip -n blue link add b0 type bridge")
+	got := h.sh(t, "unshare -m sh -ec 'mount -t tmpfs none /proc; "+filepath.Join(binDir, "ip")+" -n blue -br link'")
+	if want := h.sh(t, "ip -n blue -br link"); got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
 func TestAHostWithNoSystemTool(t *testing.T) {
 	t.Parallel()
 	h := newHost(t)

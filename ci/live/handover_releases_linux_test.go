@@ -94,6 +94,16 @@ func TestColourOnATerminalIsTheBuilds(t *testing.T) {
 	})
 }
 
+func TestMonitorThroughALinkIsTheSystems(t *testing.T) {
+	t.Parallel()
+	h := withScriptAsIP(t, newHost(t), "#!/bin/sh\necho ip utility, iproute2-6.1.0 \"$@\"\n")
+	for line, want := range map[string]string{"monitor route": "ip utility, iproute2-6.1.0 monitor route\n", "route": ""} {
+		if got := h.ifkit(t, strings.Fields("ip "+line)...); got != (result{stdout: want}) {
+			t.Errorf("ip %s: got %+v, want %q", line, got, want)
+		}
+	}
+}
+
 func TestBusyBoxGetsEverything(t *testing.T) {
 	t.Parallel()
 	h := newHost(t).withSystemIP(needTool(t, "busybox")).handingOver()

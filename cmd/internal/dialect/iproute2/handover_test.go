@@ -46,7 +46,7 @@ func TestWhatALinkHandsOver(t *testing.T) {
 		want    bool
 	}{
 		{601, "address", false}, {601, "-d link", false}, {601, "address add 10.0.0.1/8 dev eth0:1", false},
-		{601, "adress", true}, {601, "-z", true}, {601, "address add 10.0.0.256 dev eth0", true}, {601, "link show nope", true},
+		{601, "adress", true}, {601, "-z", true}, {601, "-n nope -n blue link", true}, {601, "address add 10.0.0.256 dev eth0", true}, {601, "link show nope", true},
 		{601, "address del 10.0.0.1 dev nope", true}, {601, "monitor link", true},
 		{601, "link show master nope nomaster", true}, {601, "neigh show master nope master eth0", true}, {601, "-batch -", true},
 		{601, "-batch " + batchFile(t, write+"address flush dev eth0 scope host\n"), false},

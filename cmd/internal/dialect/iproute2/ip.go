@@ -28,6 +28,9 @@ func run(ctx context.Context, env *cli.Env, words []string) error {
 	if options.details > 0 && env.IPRoute2.Newer && env.CanHandOver() {
 		return cli.NotNative("-details") // every release adds to them
 	}
+	if options.earlierNamespace && env.CanHandOver() {
+		return cli.NotNative("-netns")
+	}
 	s := newSession(ctx, env, options)
 	if err := s.enterNamespace(); err != nil {
 		return err

@@ -19,6 +19,8 @@ type options struct {
 	humanReadable, binaryUnits, force bool
 	color                             colorMode
 	namespace, batch                  core.Optional[string]
+	// earlierNamespace is set if -netns was given twice. ip enters each in turn.
+	earlierNamespace bool
 }
 
 type colorMode uint8
@@ -113,9 +115,7 @@ func (o *options) set(word, option, value string) error {
 	case "-pretty":
 		o.pretty = true
 	case "-netns":
-		if o.namespace.Valid {
-			return cli.NotNative(word) // ip enters each in turn
-		}
+		o.earlierNamespace = o.namespace.Valid
 		o.namespace = core.Some(value)
 	case "-color=", "-color=always":
 		o.color = colorAlways
