@@ -18,8 +18,8 @@ import (
 // withScriptAsIP puts a script in the place of the system's ip.
 func withScriptAsIP(t *testing.T, h *host, script string) *host {
 	t.Helper()
-	path := publicFile(t, script)
-	if err := os.Chmod(path, 0o755); err != nil {
+	path := filepath.Join(t.TempDir(), "ip"+scriptSuffix)
+	if err := os.WriteFile(path, []byte(script), 0o755); err != nil {
 		t.Fatal(err)
 	}
 	return h.withSystemIP(path).handingOver()

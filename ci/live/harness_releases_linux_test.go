@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strings"
 	"syscall"
 	"testing"
 )
@@ -14,6 +15,7 @@ const (
 	releasesVariable = "IFKIT_LIVE_IP"
 	// installVariable tells a link's process which of them to mount over the system's.
 	installVariable = "IFKIT_LIVE_INSTALL"
+	scriptSuffix    = ".script"
 )
 
 // An ipRelease is a build of iproute2's ip.
@@ -69,6 +71,11 @@ func mountIP() error {
 	}
 	if err := os.Unsetenv(installVariable); err != nil {
 		return err
+	}
+	if strings.HasSuffix(path, scriptSuffix) { // a link keeps a script's release in /run
+		if err := syscall.Mount("tmpfs", "/run", "tmpfs", 0, ""); err != nil {
+			return err
+		}
 	}
 	return syscall.Mount(path, "/sbin/ip", "", syscall.MS_BIND, "")
 }
