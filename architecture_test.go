@@ -5,6 +5,7 @@ import (
 	"go/parser"
 	"go/token"
 	"io/fs"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -97,6 +98,81 @@ func TestTheProductDoesNotImportTheTestKit(t *testing.T) {
 			t.Errorf("%s imports %s", dir, imported[at])
 		}
 	}
+}
+
+func TestPrintersCannotReachTheHost(t *testing.T) {
+	imports := importsOf(t)
+	leadsToAKernel := func(dir string) bool {
+		return dir == "." || dir == "net" || dir == "internal/backend" || dir == "internal/bsdkernel" || strings.HasPrefix(dir, "backend_")
+	}
+	var follow func(chain []string)
+	follow = func(chain []string) {
+		for _, imported := range slices.Compact(slices.Sorted(slices.Values(imports[chain[len(chain)-1]]))) {
+			if leadsToAKernel(imported) {
+				t.Errorf("a printer reaches the host: %s", strings.Join(append(chain, imported), " imports "))
+			} else {
+				follow(append(slices.Clip(chain), imported))
+			}
+		}
+	}
+	dialects, err := os.ReadDir("cmd/internal/dialect")
+	if err != nil || len(dialects) == 0 {
+		t.Fatalf("%d dialects: %v", len(dialects), err)
+	}
+	for _, dialect := range dialects {
+		printer := "cmd/internal/dialect/" + dialect.Name() + "/printer"
+		if imports[printer] == nil {
+			t.Errorf("there is no package %s", printer)
+		}
+		follow([]string{printer})
+	}
+}
+
+// A package that serves both systems goes by backend.Behavior.
+func TestNeutralPackagesDoNotAskWhichSystem(t *testing.T) {
+	// These name a system as data: they declare one, check a file's word, or stand in for one.
+	mayName := []string{"core/system.go", "internal/snapshotfile/", "internal/setting/", "internal/memory/", "internal/testkit/"}
+	eachProductFile(t, func(name string, file *ast.File) {
+		neutral := strings.HasPrefix(name, "core/") || strings.HasPrefix(name, "internal/") || strings.HasPrefix(name, "cmd/internal/dialect/iproute2/")
+		if !neutral || slices.ContainsFunc(mayName, func(prefix string) bool { return strings.HasPrefix(name, prefix) }) {
+			return
+		}
+		for node := range ast.Preorder(file) {
+			if id, ok := node.(*ast.Ident); ok && namesASystem(file, id) {
+				t.Errorf("%s uses %s", name, id.Name)
+			}
+		}
+	})
+}
+
+// namesASystem reports whether the identifier is core.Linux or core.FreeBSD.
+func namesASystem(file *ast.File, id *ast.Ident) bool {
+	if id.Name != "Linux" && id.Name != "FreeBSD" {
+		return false
+	}
+	for node := range ast.Preorder(file) {
+		if selector, ok := node.(*ast.SelectorExpr); ok && selector.Sel == id {
+			pkg, ok := selector.X.(*ast.Ident)
+			return ok && pkg.Name == "core"
+		}
+	}
+	return file.Name.Name == "core"
+}
+
+// An "if" may name a value or an error for its condition, but not slip a
+// statement in front of it.
+func TestNoEffectHidesInAnIfHeader(t *testing.T) {
+	eachProductFile(t, func(name string, file *ast.File) {
+		for node := range ast.Preorder(file) {
+			statement, ok := node.(*ast.IfStmt)
+			if !ok || statement.Init == nil {
+				continue
+			}
+			if assignment, ok := statement.Init.(*ast.AssignStmt); !ok || assignment.Tok != token.DEFINE {
+				t.Errorf("%v: an effect hides in the header", files.Position(statement.Pos()))
+			}
+		}
+	})
 }
 
 func isForOtherSystems(name string) bool {

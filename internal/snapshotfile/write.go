@@ -49,26 +49,29 @@ func (u *usage) add(data []byte) error {
 
 // Write writes the snapshot with one row a line. It fails rather than finish a
 // file that Read would refuse for its size.
-func Write(to io.Writer, snapshot *core.Snapshot) error { return WriteCompact(to, snapshot, nil) }
+func Write(to io.Writer, snapshot *core.Snapshot) error {
+	return WriteRows(to, snapshot, func(kind.Any) iter.Seq[reflect.Value] { return nil })
+}
 
-// WriteCompact is Write that takes the routes from a stream, unless that is nil.
-func WriteCompact(to io.Writer, snapshot *core.Snapshot, routes iter.Seq[*core.Route]) error {
+// WriteRows is Write for rows that are not in the snapshot's slices. It takes
+// each kind from its stream, unless that is nil.
+func WriteRows(to io.Writer, snapshot *core.Snapshot, streamOf func(kind.Any) iter.Seq[reflect.Value]) error {
 	w := &writer{to: to}
 	w.buf = modeljson.NewEncoder[header]().Append(nil, &header{format, version})
 	w.buf = w.buf[:len(w.buf)-len("}")]
 	for _, field := range modeljson.Fields(reflect.TypeFor[core.Snapshot]()) {
 		value := reflect.ValueOf(snapshot).Elem().FieldByIndex(field.Index)
+		at := slices.IndexFunc(kind.All[:], func(k kind.Any) bool { return reflect.SliceOf(k.Type()) == field.Type })
+		var stream iter.Seq[reflect.Value]
+		if at >= 0 {
+			stream = streamOf(kind.All[at])
+		}
 		switch {
+		case stream != nil:
+			w.writeRows(field, stream)
 		case field.OmitZero && value.IsZero():
-		case field.Name == kind.Routes.Plural && routes != nil:
-			w.writeRows(field, func(yield func(reflect.Value) bool) {
-				routes(func(r *core.Route) bool { return yield(reflect.ValueOf(r).Elem()) })
-			})
-		case slices.ContainsFunc(kind.All[:], func(k kind.Any) bool { return reflect.SliceOf(k.Type()) == field.Type }):
-			w.writeRows(field, func(yield func(reflect.Value) bool) {
-				for i := 0; i < value.Len() && yield(value.Index(i)); i++ {
-				}
-			})
+		case at >= 0:
+			w.writeRows(field, elements(value))
 		default:
 			w.buf = modeljson.NewValueEncoder(field.Type).Append(append(w.buf, `,"`+field.Name+`":`...), value)
 		}
@@ -76,6 +79,16 @@ func WriteCompact(to io.Writer, snapshot *core.Snapshot, routes iter.Seq[*core.R
 	w.buf = append(w.buf, "}\n"...)
 	w.flush()
 	return w.err
+}
+
+func elements(list reflect.Value) iter.Seq[reflect.Value] {
+	return func(yield func(reflect.Value) bool) {
+		for i := range list.Len() {
+			if !yield(list.Index(i)) {
+				return
+			}
+		}
+	}
 }
 
 type writer struct {

@@ -75,7 +75,7 @@ func TestTheSchemaHasEveryFieldAndNoOther(t *testing.T) {
 		"route": reflect.TypeFor[routeRow](), "event": reflect.TypeFor[eventRow](), "summary": reflect.TypeFor[summary](),
 		"findings": reflect.TypeFor[findings](), "report": reflect.TypeFor[health.Report](), "snapshot": reflect.TypeFor[storedSnapshot](),
 		"rule": reflect.TypeFor[ruleRow](), "nexthop": reflect.TypeFor[nextHopRow](), "forwarding_entry": reflect.TypeFor[forwardingRow](),
-		"rate": reflect.TypeFor[rateRow](), "difference_count": reflect.TypeFor[differenceCount](),
+		"plan": reflect.TypeFor[planDocument](), "rate": reflect.TypeFor[rateRow](), "difference_count": reflect.TypeFor[differenceCount](),
 	} {
 		compare(name, typ, root.Definitions[name])
 	}

@@ -50,7 +50,7 @@ a warning and the file's "consistent" field say so. FILE is replaced atomically.
 				return err
 			}
 			return write(func(to io.Writer) error {
-				return snapshotfile.WriteCompact(to, taken.Fill(allButRoutes), mirror.Rows[core.Route](taken))
+				return snapshotfile.WriteRows(to, &taken.Outline, taken.Values)
 			})
 		},
 	}
