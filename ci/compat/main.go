@@ -22,7 +22,7 @@ import (
 func main() {
 	update := flag.Bool("update", false, "record new facts in the baselines")
 	flag.Parse()
-	api, apiErr := apiFacts(".", ".", "./core")
+	api, apiErr := apiFacts(".", ".", "./core", "./ifkittest")
 	if apiErr == nil {
 		apiErr = compare("ci/compat/api.txt", api, *update)
 	}
