@@ -82,8 +82,14 @@ func errorOf(errno unix.Errno) error {
 }
 
 func (s netlinkSocket) Readable() bool {
-	ready, err := unix.Poll([]unix.PollFd{{Fd: int32(s), Events: unix.POLLIN}}, 0)
-	return ready != 0 || err != nil
+	// The call never waits, so the runtime need not know of it.
+	query, timeout := unix.PollFd{Fd: int32(s), Events: unix.POLLIN}, unix.Timespec{}
+	ready, _, errno := unix.RawSyscall6(unix.SYS_PPOLL, uintptr(unsafe.Pointer(&query)), 1, uintptr(unsafe.Pointer(&timeout)), 0, 0, 0)
+	if errno != 0 && errno != unix.EINTR { // a sandbox may forbid it
+		_, _, err := unix.Recvfrom(int(s), nil, unix.MSG_PEEK|unix.MSG_DONTWAIT)
+		return err != unix.EAGAIN
+	}
+	return ready != 0
 }
 
 func (s netlinkSocket) Room() int {

@@ -138,6 +138,26 @@ func (w *Writer) Uint(n uint64) {
 	w.Buf = w.Buf[:len(w.Buf)+size]
 }
 
+// UintRight appends a number at the right of a column, as %*d does.
+func (w *Writer) UintRight(n uint64, width int) {
+	const blanks = "                "
+	if width < 1 || width > len(blanks) || n >= powersOfTen[width] {
+		start := w.Mark()
+		w.Uint(n)
+		w.PadLeft(start, width)
+		return
+	}
+	text := w.room()
+	copy(text[:len(blanks)], blanks)
+	text[(width-1)&63] = '0'
+	for at := width - 1; n > 0; at, n = at-1, n/10 {
+		text[at&63] = '0' + byte(n%10)
+	}
+	w.Buf = w.Buf[:len(w.Buf)+width]
+}
+
+var powersOfTen = [...]uint64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16}
+
 // Int appends a number in decimal.
 func (w *Writer) Int(n int64) {
 	if n < 0 {

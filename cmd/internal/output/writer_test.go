@@ -27,7 +27,8 @@ func TestColumnsEqualPrintf(t *testing.T) {
 		start = w.Mark()
 		w.Name(text)
 		w.PadRight(start, width)
-		if want := fmt.Sprintf("%0*x%*d%-*s", width, n, width, n, width, text); string(w.Buf) != want {
+		w.UintRight(n, width)
+		if want := fmt.Sprintf("%0*x%*d%-*s%*d", width, n, width, n, width, text, width, n); string(w.Buf) != want {
 			t.Fatalf("got %q, want %q", w.Buf, want)
 		}
 	})

@@ -65,7 +65,7 @@ func (l *listing) run(family core.Family) (err error) {
 		}
 		err = l.list(filter)
 		// A kernel ignores a kind that it lacks, and ip then tests each link only as it prints it.
-		if err == nil && !l.started && filter.Kind != "" && (l.json || !l.printsLinks()) && l.env.CanHandOver() {
+		if err == nil && !l.started && filter.Kind != "" && (l.json || !l.printsLinks() || l.sel.label.Valid) && l.env.CanHandOver() {
 			return cli.NotNative(filter.Kind)
 		}
 	}

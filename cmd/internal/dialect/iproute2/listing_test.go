@@ -1,6 +1,7 @@
 package iproute2
 
 import (
+	"fmt"
 	"io"
 	"net/netip"
 	"slices"
@@ -137,5 +138,48 @@ func BenchmarkRow(b *testing.B) {
 				printRow()
 			}
 		})
+	}
+}
+
+// A row that is printed from memory must equal the same row printed alone.
+func TestARowDoesNotDependOnThoseBeforeIt(t *testing.T) {
+	edits := []func(*core.Link, *core.Address){
+		func(*core.Link, *core.Address) {},
+		func(l *core.Link, a *core.Address) { l.MTU, a.Scope = 9000, core.ScopeLink },
+		func(l *core.Link, a *core.Address) { l.Qdisc, a.Flags = "mq", core.AddressSecondary },
+		func(l *core.Link, a *core.Address) {
+			l.State, a.Prefix = core.LinkStateDown, netip.MustParsePrefix("192.0.2.1/25")
+		},
+		func(l *core.Link, a *core.Address) {
+			l.Dormant, a.Prefix = true, netip.MustParsePrefix("2001:db8::1/24")
+		},
+		func(l *core.Link, a *core.Address) { l.Group, a.Metric = core.Some[uint32](7), 5 },
+		func(l *core.Link, a *core.Address) {
+			l.QueueLength, a.Broadcast = core.Some[uint32](1), netip.MustParseAddr("192.0.2.255")
+		},
+		func(l *core.Link, _ *core.Address) { l.Flags |= core.LinkPointToPoint },
+		func(l *core.Link, _ *core.Address) { l.Type = core.LinkTypeLoopback },
+		func(l *core.Link, _ *core.Address) { l.BroadcastAddr = "\x01\x02\x03\x04\x05\x06" },
+		func(l *core.Link, _ *core.Address) { l.Master = 1 },
+		func(l *core.Link, _ *core.Address) { l.Kind = "veth" },
+		func(l *core.Link, _ *core.Address) { l.Details.Device = core.Settings{{Name: "min_mtu", Number: 576}} },
+		func(l *core.Link, _ *core.Address) { l.Stats = &core.LinkStats{RxBytes: 1 << 60} },
+		func(l *core.Link, _ *core.Address) { l.Stats = &core.LinkStats{TxCompressed: 1} },
+	}
+	snapshot, device := &core.Snapshot{System: core.Linux}, core.Settings{{Name: "min_mtu", Number: 68}}
+	for n := range 2 * len(edits) {
+		link, address := testSnapshot().Links[0], testSnapshot().Addresses[0]
+		link.Index, link.Name, link.Details, address.LinkIndex = n+1, fmt.Sprint("e", n), &core.LinkDetails{Device: device}, n+1
+		edits[n/2*(n%2)](&link, &address) // every other one is plain
+		snapshot.Links, snapshot.Addresses = append(snapshot.Links, link), append(snapshot.Addresses, address)
+	}
+	for _, command := range []string{"address show", "-d -s link show", "-c -s -s address show"} {
+		want := ""
+		for i := range snapshot.Links {
+			want += runIP(t, snapshot, "", strings.Fields(command+" dev "+snapshot.Links[i].Name)...).stdout
+		}
+		if diff := cmp.Diff(want, runIP(t, snapshot, "", strings.Fields(command)...).stdout); diff != "" || want == "" {
+			t.Errorf("ip %s: -one by one +together:\n%s", command, diff)
+		}
 	}
 }

@@ -66,7 +66,7 @@ func (p *Printer) Link(link *core.Link, style LinkStyle) {
 		p.printProtoDown(link)
 	}
 	if p.Details > 0 && link.Details != nil {
-		p.printDetails(link, style)
+		p.printOrReplayDetails(link, style)
 	}
 	full := style.LinkCommand || p.Details > 0
 	if full && link.Alias != "" {
@@ -92,6 +92,32 @@ func (p *Printer) Link(link *core.Link, style LinkStyle) {
 		e.closeArray()
 	}
 	e.text("\n")
+}
+
+// plainDetails is the details of a link that has no settings of its kind or
+// port. Such links share one list of the others, which never changes.
+type plainDetails struct {
+	device           *core.Setting
+	length           int
+	linkCommand      bool
+	kind, masterKind string
+}
+
+func (p *Printer) printOrReplayDetails(link *core.Link, style LinkStyle) {
+	e, details := &p.out, link.Details
+	if len(details.Device) == 0 || len(details.Kind)+len(details.Port) > 0 || details.Omitted != "" {
+		p.printDetails(link, style)
+		return
+	}
+	key := plainDetails{&details.Device[0], len(details.Device), style.LinkCommand, link.Kind, link.MasterKind}
+	if p.plainDetails.replay(e, &key) {
+		return
+	}
+	start, omissions := e.Mark(), p.omissions
+	p.printDetails(link, style)
+	if p.omissions == omissions {
+		p.plainDetails.record(e, &key, start)
+	}
 }
 
 func (p *Printer) printBriefLink(link *core.Link, style LinkStyle) {

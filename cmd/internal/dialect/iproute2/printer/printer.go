@@ -29,18 +29,27 @@ type Printer struct {
 	names   *rtnames.Files
 	out     emitter
 	// omit is told what the real tool would print and the printer cannot.
-	omit           func(what string)
+	omit      func(what string)
+	omissions int
+
 	headings       memo[heading]
 	farEnds        memo[farEnd]
 	addressTraits  memo[addressTraits]
 	neighborTraits memo[neighborTraits]
+	plainDetails   memo[plainDetails]
+	statsHeadings  memo[statsHeading]
 	// rowDetails is here so that no row allocates one.
 	rowDetails detailPrinter
 }
 
 // New returns a printer that words its rows as the profile's release does.
 func New(w *output.Writer, o Options, release profile.Profile, names *rtnames.Files, omit func(what string)) *Printer {
-	return &Printer{Options: o, profile: release, names: names, out: newEmitter(w, &o, release), omit: omit}
+	p := &Printer{Options: o, profile: release, names: names, out: newEmitter(w, &o, release)}
+	p.omit = func(what string) {
+		p.omissions++
+		omit(what)
+	}
+	return p
 }
 
 // from reports whether the release is that one, or a later one.

@@ -70,85 +70,75 @@ func (p *Printer) printStatsJSON(c *core.LinkStats) {
 
 const statsColumns = 8
 
-// statsRow is a line of headings over a line of counters. A cell with no
-// heading is empty.
-type statsRow struct {
-	title string
-	cells [statsColumns]statsCell
-	// spaced counts the columns whose heading takes room even when empty.
-	spaced int
+// A table has lines of headings over lines of counters.
+const (
+	received = iota
+	receiveErrors
+	sent
+	sendErrors
+)
+
+var statsLines = [...]struct {
+	title    string
+	headings [statsColumns]string
+}{
+	received:      {"RX:", [statsColumns]string{"bytes", "packets", "errors", "dropped", "missed", "mcast", "compressed"}},
+	receiveErrors: {"RX errors:", [statsColumns]string{"", "length", "crc", "frame", "fifo", "overrun", "nohandler", "otherhost"}},
+	sent:          {"TX:", [statsColumns]string{"bytes", "packets", "errors", "dropped", "carrier", "collsns", "compressed"}},
+	sendErrors:    {"TX errors:", [statsColumns]string{"", "aborted", "fifo", "window", "heartbt", "transns"}},
 }
 
-type statsCell struct {
-	heading string
-	count   uint64
+// statsHeading is all that shapes a line of headings.
+type statsHeading struct {
+	widths [statsColumns]uint8
+	shown  [statsColumns]bool
+	line   uint8
 }
 
-func cellUnlessZero(heading string, count uint64) statsCell {
-	if count == 0 {
-		return statsCell{}
+func (p *Printer) printStatsTable(c *core.LinkStats) {
+	counts := [len(statsLines)][statsColumns]uint64{
+		received:      {c.RxBytes, c.RxPackets, c.RxErrors, c.RxDropped, c.RxMissedErrors, c.RxMulticast, c.RxCompressed},
+		receiveErrors: {0, c.RxLengthErrors, c.RxCRCErrors, c.RxFrameErrors, c.RxFIFOErrors, c.RxOverErrors, c.RxNoHandler},
+		sent:          {c.TxBytes, c.TxPackets, c.TxErrors, c.TxDropped, c.TxCarrierErrors, c.Collisions, c.TxCompressed},
+		sendErrors:    {0, c.TxAbortedErrors, c.TxFIFOErrors, c.TxWindowErrors, c.TxHeartbeatErrors, uint64(c.CarrierChanges.Value)},
 	}
-	return statsCell{heading, count}
-}
-
-// statsRows returns RX, its errors, TX and its errors.
-func statsRows(c *core.LinkStats) [4]statsRow {
-	var transitions statsCell
-	if changes, ok := c.CarrierChanges.Get(); ok {
-		transitions = statsCell{"transns", uint64(changes)}
+	if p.from(600) {
+		counts[receiveErrors][7] = c.RxOtherHostDropped
 	}
-	return [...]statsRow{
-		{"RX:", [statsColumns]statsCell{
-			{"bytes", c.RxBytes}, {"packets", c.RxPackets}, {"errors", c.RxErrors}, {"dropped", c.RxDropped},
-			{"missed", c.RxMissedErrors}, {"mcast", c.RxMulticast}, cellUnlessZero("compressed", c.RxCompressed),
-		}, 7},
-		{"RX errors:", [statsColumns]statsCell{
-			{}, {"length", c.RxLengthErrors}, {"crc", c.RxCRCErrors}, {"frame", c.RxFrameErrors},
-			{"fifo", c.RxFIFOErrors}, {"overrun", c.RxOverErrors},
-			cellUnlessZero("nohandler", c.RxNoHandler), cellUnlessZero("otherhost", c.RxOtherHostDropped),
-		}, 6},
-		{"TX:", [statsColumns]statsCell{
-			{"bytes", c.TxBytes}, {"packets", c.TxPackets}, {"errors", c.TxErrors}, {"dropped", c.TxDropped},
-			{"carrier", c.TxCarrierErrors}, {"collsns", c.Collisions}, cellUnlessZero("compressed", c.TxCompressed),
-		}, 7},
-		{"TX errors:", [statsColumns]statsCell{
-			{}, {"aborted", c.TxAbortedErrors}, {"fifo", c.TxFIFOErrors}, {"window", c.TxWindowErrors},
-			{"heartbt", c.TxHeartbeatErrors}, transitions,
-		}, 6},
-	}
-}
-
-func (p *Printer) printStatsTable(stats *core.LinkStats) {
-	all := statsRows(stats)
-	rows := all[:]
-	if !p.from(600) {
-		rxErrors := &rows[1]
-		rxErrors.cells[7], rxErrors.spaced = statsCell{}, 7
-	}
+	lines := []uint8{received, receiveErrors, sent, sendErrors}
 	if p.Stats == 1 {
-		rows[1], rows = rows[2], rows[:2]
+		lines = []uint8{received, sent}
 	}
-	widths := [statsColumns]int{10, 7, 6, 7, 7, 7, 10, 9}
-	for i := 0; i < len(rows) && !p.HumanReadable; i++ {
-		for column, cell := range rows[i].cells {
-			// ip measures the TX errors one column too far to the right.
-			if i == 3 && column < statsColumns-1 {
-				column++
-			}
-			count := cell.count
-			if !p.from(519) && count > 0 {
-				count-- // so a power of ten was a digit too wide for its column
-			}
-			if count >= 1e6 { // any column holds less
-				widths[column] = max(widths[column], decimalDigits(count))
-			}
-		}
+	h := statsHeading{widths: [statsColumns]uint8{10, 7, 6, 7, 7, 7, 10, 9}}
+	for _, line := range lines {
+		p.widenColumns(&h.widths, line, &counts[line])
 	}
-	for i := range rows {
-		if i > 0 {
+	for _, line := range lines {
+		if line != received {
 			p.out.breakLine()
 		}
-		p.printStatsRow(&rows[i], &widths)
+		hasFifth := line != sendErrors || c.CarrierChanges.Valid
+		h.line, h.shown = line, [statsColumns]bool{line == received || line == sent, true, true, true, true, hasFifth, counts[line][6] != 0, counts[line][7] != 0}
+		if !p.statsHeadings.replay(&p.out, &h) {
+			p.printStatsHeading(h)
+		}
+		p.printStatsCounts(&h, &counts[line])
+	}
+}
+
+func (p *Printer) widenColumns(widths *[statsColumns]uint8, line uint8, counts *[statsColumns]uint64) {
+	const fitsAny = 1e6
+	for column, count := range counts {
+		if count < fitsAny || p.HumanReadable {
+			continue
+		}
+		if line == sendErrors { // ip measures these one column too far to the right
+			column++
+		}
+		if !p.from(519) {
+			count-- // so a power of ten was a digit too wide for its column
+		}
+		widths[column] = max(widths[column], uint8(decimalDigits(count)))
 	}
 }
 
@@ -157,31 +147,48 @@ func decimalDigits(n uint64) int {
 	return len(strconv.AppendUint(digits[:0], n, 10))
 }
 
-func (p *Printer) printStatsRow(row *statsRow, widths *[statsColumns]int) {
-	e := &p.out
+func (p *Printer) printStatsHeading(h statsHeading) {
+	e, line := &p.out, &statsLines[h.line]
+	// So many columns take room even when they are not shown.
+	spaced := 7
+	if h.line == sendErrors || h.line == receiveErrors && p.from(600) {
+		spaced = 6
+	}
+	lineStart := e.Mark()
 	e.Str("    ")
-	e.Str(row.title)
-	for column, cell := range row.cells {
-		width := widths[column] + 1
+	e.Str(line.title)
+	for column, shown := range h.shown {
+		start, width := e.Mark(), int(h.widths[column])+1
 		if column == 0 {
-			width = widths[column] - len(row.title)
+			width -= len(line.title) + 1
 		}
-		if column < row.spaced || cell.heading != "" {
-			start := e.Mark()
-			e.Str(cell.heading)
+		if shown {
+			e.Str(line.headings[column])
+		}
+		if shown || column < spaced {
 			e.PadLeft(start, width)
 		}
 	}
 	e.breakLine()
 	e.Str("    ")
-	for column, cell := range row.cells {
-		start := e.Mark()
-		if cell.heading != "" {
-			p.printCount(cell.count)
-		} else if column > 0 {
+	p.statsHeadings.record(e, &h, lineStart)
+}
+
+func (p *Printer) printStatsCounts(h *statsHeading, counts *[statsColumns]uint64) {
+	e := &p.out
+	for column, count := range counts {
+		start, width := e.Mark(), int(h.widths[column])
+		switch {
+		case h.shown[column] && p.HumanReadable:
+			p.printCount(count)
+			e.PadLeft(start, width)
+		case h.shown[column]:
+			e.UintRight(count, width)
+		case column == 0:
+			e.PadRight(start, width)
+		default:
 			continue
 		}
-		e.PadLeft(start, widths[column])
 		e.Byte(' ')
 	}
 }
