@@ -161,15 +161,15 @@ func TestCheckFindsRealFaults(t *testing.T) {
 		t.Errorf("a sound host: %s", got)
 	}
 	h.sh(t, nativeFaults)
-	for _, want := range []string{"fe80::9 on lan10 failed duplicate-address detection", "default gateway 192.0.2.1 on lan2 is unreachable"} {
-		for deadline := time.Now().Add(20 * time.Second); ; time.Sleep(100 * time.Millisecond) {
-			r := h.ifkit(t, "check")
-			if r.status == 2 && strings.Contains(r.stdout, want) {
-				break
-			}
-			if time.Now().After(deadline) {
-				t.Fatalf("check lacks %q: %+v", want, r)
-			}
+	// One report must have both, as a kernel may soon forget a neighbour that has failed.
+	const duplicate, gateway = "fe80::9 on lan10 failed duplicate-address detection", "default gateway 192.0.2.1 on lan2 is unreachable"
+	for deadline := time.Now().Add(20 * time.Second); ; time.Sleep(100 * time.Millisecond) {
+		r := h.ifkit(t, "check")
+		if r.status == 2 && strings.Contains(r.stdout, duplicate) && strings.Contains(r.stdout, gateway) {
+			break
+		}
+		if time.Now().After(deadline) {
+			t.Fatalf("got %+v, want status 2 with %q and %q", r, duplicate, gateway)
 		}
 	}
 	path := filepath.Join(t.TempDir(), "ifkit.prom")

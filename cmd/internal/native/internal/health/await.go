@@ -50,7 +50,7 @@ func NewVigil(gateways []Gateway) *Vigil {
 	return v
 }
 
-// Done reports whether each has a verdict.
+// Done reports whether there is nothing more to learn.
 func (v *Vigil) Done() bool { return len(v.waiting) == 0 }
 
 // Read reads the neighbours once more, that long after the first reading.
@@ -68,7 +68,11 @@ func (v *Vigil) Read(ctx context.Context, host *ifkit.Host, elapsed time.Duratio
 		}
 	}
 	for g, before := range v.waiting {
-		now := present[g]
+		now, isThere := present[g]
+		if !isThere && before.State == core.NeighborIncomplete { // it was flushed, or has failed and been forgotten
+			delete(v.waiting, g)
+			continue
+		}
 		v.Verdicts[g], v.waiting[g] = judgeReadings(&before, &now, elapsed), now
 		if v.Verdicts[g] != Undecided {
 			delete(v.waiting, g)

@@ -33,6 +33,10 @@ func (e *examination) faultOf(g Gateway) fault {
 	}
 	n := e.neighbors[g]
 	switch verdict, judged := e.Verdicts[g]; {
+	case n == nil && verdict == Dead: // a kernel soon forgets an entry that has failed
+		return silent
+	case n == nil && judged && verdict == Undecided:
+		return unanswered
 	case n == nil:
 	case n.State == core.NeighborFailed && n.Updated.Value > longAgo:
 		return silentLongAgo

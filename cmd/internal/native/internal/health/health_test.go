@@ -164,9 +164,14 @@ func TestAGatewayThatIsBeingAskedIsJudgedByItsVerdict(t *testing.T) {
 	if got := h.examine(t, nil).Unsettled; !slices.Equal(got, []Gateway{gateway}) {
 		t.Errorf("got %v unsettled, want %v", got, gateway)
 	}
+	forgotten := soundHost()
+	forgotten.Neighbors = nil
 	for verdict, want := range map[Verdict]Severity{Alive: OK, Undecided: Warning, Dead: Critical} {
 		if got := h.examine(t, map[Gateway]Verdict{gateway: verdict}).Status; got != want {
 			t.Errorf("verdict %d: got %v, want %v", verdict, got, want)
+		}
+		if got := forgotten.examine(t, map[Gateway]Verdict{gateway: verdict}).Status; got != want {
+			t.Errorf("verdict %d, with the entry gone: got %v, want %v", verdict, got, want)
 		}
 	}
 }
