@@ -132,5 +132,11 @@ func (t *top) print(rows []*rateRow, total int, now time.Time) error {
 	out.Byte('\n')
 	from, to := countersOf(t.sortBy) // the columns that decide the order stay
 	style.Spare = slices.DeleteFunc(style.Spare, func(name string) bool { return slices.Contains(v.shown[1+from:1+to], name) })
+	// Those in which nothing happens go first.
+	isBusy := func(name string) bool {
+		at := slices.Index(v.shown[1:], name)
+		return at < 0 || slices.ContainsFunc(rows, func(r *rateRow) bool { return r.all[at] > 0 })
+	}
+	style.Spare = appendMissing(slices.DeleteFunc(slices.Clone(style.Spare), isBusy), style.Spare...)
 	return printFitted(t.app, v.pick(v.usual(t.app)...), rows, style)
 }

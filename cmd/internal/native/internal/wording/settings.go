@@ -2,6 +2,7 @@ package wording
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/setting"
@@ -14,6 +15,12 @@ func (d *Describer) prepareLinks(old, now *core.Link) {
 	// A link that becomes a port, or stops being one, gains or loses dozens of
 	// settings. Its new master says it all.
 	joinsOrLeaves := old.MasterKind != now.MasterKind
+	newKind := now.Details.Kind
+	// A bridge takes the address of a port, and makes its IDs from that.
+	followsMAC := func(s core.Setting) bool {
+		latest, _ := newKind.Lookup(s.Name)
+		return old.HardwareAddr != now.HardwareAddr && strings.HasSuffix(latest.Text, "."+now.HardwareAddr.String())
+	}
 	for _, l := range [...]*core.Link{old, now} {
 		details := *l.Details
 		details.Device = d.named(details.Device, setting.Group{Place: setting.OfDevice})
@@ -21,6 +28,7 @@ func (d *Describer) prepareLinks(old, now *core.Link) {
 		if !l.ParentNamespaceID.Valid { // otherwise its indexes are another namespace's
 			details.Kind = d.named(details.Kind, setting.Group{Place: setting.OfKind, Kind: l.Kind})
 		}
+		details.Kind = slices.DeleteFunc(slices.Clone(details.Kind), followsMAC)
 		if joinsOrLeaves {
 			details.Port, l.MasterKind = nil, ""
 			details.Device = slices.DeleteFunc(details.Device, func(s core.Setting) bool {

@@ -34,6 +34,9 @@ func TestLines(t *testing.T) {
 	port := func(name string, cost uint64) core.LinkMember {
 		return core.LinkMember{Name: name, Settings: core.Settings{{Name: "cost", Number: cost}}}
 	}
+	withMAC := func(mac core.HardwareAddr) *core.Link {
+		return &core.Link{Name: "br0", HardwareAddr: mac, Details: &core.LinkDetails{Kind: core.Settings{{Name: "bridge_id", Text: "8000." + mac.String()}}}}
+	}
 	free := &core.Link{Name: "v0", Details: &core.LinkDetails{Device: core.Settings{{Name: "promiscuity"}}}}
 	enslaved := &core.Link{Name: "v0", Master: 3, MasterName: "br0", MasterKind: "bridge", Details: &core.LinkDetails{
 		Device: core.Settings{{Name: "promiscuity", Number: 1}}, Port: core.Settings{{Name: "cost", Number: 2}, {Name: "hairpin"}},
@@ -52,8 +55,9 @@ func TestLines(t *testing.T) {
 		"stack ipv4: forwarding true -> false":      about(&core.Stack{Family: core.IPv4, Forwarding: true}, &core.Stack{Family: core.IPv4}),
 
 		"route 10.0.0.0/8 via 192.0.2.1 on eth0 table 7: encapsulation.label 100 -> 300": about(labelled(100), labelled(300)),
-		"link v0: master none -> br0, details.vlans +1/default/untagged +10-20":          about(free, enslaved),
-		"link bridge0: details.members +em1, details.members.em0.cost 1 -> 2":            about(bridge(port("em0", 1)), bridge(port("em0", 2), port("em1", 3))),
+		"link br0: mac 02:01 -> 02:02":                                          about(withMAC("\x02\x01"), withMAC("\x02\x02")),
+		"link v0: master none -> br0, details.vlans +1/default/untagged +10-20": about(free, enslaved),
+		"link bridge0: details.members +em1, details.members.em0.cost 1 -> 2":   about(bridge(port("em0", 1)), bridge(port("em0", 2), port("em1", 3))),
 	} {
 		word, text := new(Describer).Describe(&event)
 		if got := word + " " + text; got != want {
