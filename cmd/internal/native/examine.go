@@ -78,27 +78,27 @@ func examinePlace(ctx context.Context, p place, verdicts map[health.Gateway]heal
 // awaitGateways waits for the resolutions that are under way, in all places at
 // once, and then checks those places again.
 func (a *app) awaitGateways(ctx context.Context, visits []visit[*health.Report]) error {
-	vigils := map[*visit[*health.Report]]*health.Vigil{}
+	pending := map[*visit[*health.Report]]*health.Resolutions{}
 	for i := range visits {
-		if unsettled := visits[i].result.Unsettled; len(unsettled) > 0 {
-			vigils[&visits[i]] = health.NewVigil(unsettled)
+		if resolving := visits[i].result.Resolving; len(resolving) > 0 {
+			pending[&visits[i]] = health.NewResolutions(resolving)
 		}
 	}
-	for start := time.Now(); len(vigils) > 0; {
+	for start := time.Now(); len(pending) > 0; {
 		if err := sleep(ctx, health.PollInterval); err != nil {
 			return err
 		}
-		for v, vigil := range vigils {
+		for v, resolutions := range pending {
 			err := a.at(v.Namespace, func(p place) error {
-				err := vigil.Read(ctx, p.host, time.Since(start))
-				if err == nil && (vigil.Done() || time.Since(start) > health.Patience) {
-					delete(vigils, v)
-					v.result, err = examinePlace(ctx, p, vigil.Verdicts)
+				err := resolutions.Read(ctx, p.host, time.Since(start))
+				if err == nil && (resolutions.Done() || time.Since(start) > health.Patience) {
+					delete(pending, v)
+					v.result, err = examinePlace(ctx, p, resolutions.Verdicts)
 				}
 				return err
 			})
 			if errors.Is(err, namespaces.ErrGone) {
-				delete(vigils, v)
+				delete(pending, v)
 				v.result = new(health.Report)
 			} else if err != nil {
 				return err

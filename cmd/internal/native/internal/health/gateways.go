@@ -56,7 +56,7 @@ func (e *examination) deadHops(ctx context.Context) []Problem {
 			e.report.Gateways++
 		}
 		if n := e.neighbors[h.Gateway]; n != nil && isAsking(n) && h.fault != linkDown {
-			e.report.Unsettled = append(e.report.Unsettled, h.Gateway)
+			e.report.Resolving = append(e.report.Resolving, h.Gateway)
 		}
 		s, hurts := e.judge(ctx, h)
 		switch {

@@ -161,8 +161,8 @@ func TestAGatewayThatIsBeingAskedIsJudgedByItsVerdict(t *testing.T) {
 	h := soundHost()
 	h.Neighbors[0].State = core.NeighborIncomplete
 	gateway := Gateway{h.Neighbors[0].Addr, 1}
-	if got := h.examine(t, nil).Unsettled; !slices.Equal(got, []Gateway{gateway}) {
-		t.Errorf("got %v unsettled, want %v", got, gateway)
+	if got := h.examine(t, nil).Resolving; !slices.Equal(got, []Gateway{gateway}) {
+		t.Errorf("got %v resolving, want %v", got, gateway)
 	}
 	forgotten := soundHost()
 	forgotten.Neighbors = nil

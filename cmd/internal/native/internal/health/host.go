@@ -18,8 +18,8 @@ type Host struct {
 	Paths *paths.Finder
 	// PolicyRouting is set if rules choose among the tables.
 	PolicyRouting bool
-	// Verdicts is nil at first. If the report has unsettled gateways, the host
-	// can be checked again with what a Vigil found out about them.
+	// Verdicts is nil at first. If the report lists gateways as Resolving, the host
+	// can be checked again with what Resolutions found out about them.
 	Verdicts map[Gateway]Verdict
 }
 

@@ -73,8 +73,8 @@ type Report struct {
 	Addresses int       `json:"addresses_checked"`
 	Gateways  int       `json:"gateways_checked"`
 
-	// Unsettled is the gateways that the kernel was asking for at that moment.
-	Unsettled []Gateway `json:"-"`
+	// Resolving is the gateways that the kernel was asking for at that moment.
+	Resolving []Gateway `json:"-"`
 }
 
 // Add takes in the report of one namespace.

@@ -32,29 +32,29 @@ func isAsking(n *core.Neighbor) bool {
 	return n.State == core.NeighborIncomplete || n.State == core.NeighborProbe
 }
 
-// Vigil follows the gateways that a kernel is asking for. One reading cannot
+// Resolutions follows the gateways that a kernel is asking for. One reading cannot
 // tell a slow one from a dead one: under traffic, each failed resolution is
 // followed at once by the next. So it reads until a resolution has ended.
-type Vigil struct {
+type Resolutions struct {
 	Verdicts map[Gateway]Verdict
 	// waiting holds the last reading of each that is undecided.
 	waiting map[Gateway]core.Neighbor
 }
 
-// NewVigil starts with all of them undecided.
-func NewVigil(gateways []Gateway) *Vigil {
-	v := &Vigil{map[Gateway]Verdict{}, map[Gateway]core.Neighbor{}}
+// NewResolutions starts with all of them undecided.
+func NewResolutions(gateways []Gateway) *Resolutions {
+	r := &Resolutions{map[Gateway]Verdict{}, map[Gateway]core.Neighbor{}}
 	for _, g := range gateways {
-		v.Verdicts[g], v.waiting[g] = Undecided, core.Neighbor{}
+		r.Verdicts[g], r.waiting[g] = Undecided, core.Neighbor{}
 	}
-	return v
+	return r
 }
 
 // Done reports whether there is nothing more to learn.
-func (v *Vigil) Done() bool { return len(v.waiting) == 0 }
+func (r *Resolutions) Done() bool { return len(r.waiting) == 0 }
 
 // Read reads the neighbours once more, that long after the first reading.
-func (v *Vigil) Read(ctx context.Context, host *ifkit.Host, elapsed time.Duration) error {
+func (r *Resolutions) Read(ctx context.Context, host *ifkit.Host, elapsed time.Duration) error {
 	present := map[Gateway]core.Neighbor{}
 	for n, err := range host.Neighbors(ctx, core.NeighborFilter{Proxy: core.Some(false)}) {
 		if errors.Is(err, core.ErrInterrupted) { // an entry may be missing, so the next reading decides
@@ -63,19 +63,19 @@ func (v *Vigil) Read(ctx context.Context, host *ifkit.Host, elapsed time.Duratio
 		if err != nil {
 			return err
 		}
-		if _, awaited := v.waiting[Gateway{n.Addr, n.LinkIndex}]; awaited {
+		if _, awaited := r.waiting[Gateway{n.Addr, n.LinkIndex}]; awaited {
 			present[Gateway{n.Addr, n.LinkIndex}] = n
 		}
 	}
-	for g, before := range v.waiting {
+	for g, before := range r.waiting {
 		now, isThere := present[g]
 		if !isThere && before.State == core.NeighborIncomplete { // it was flushed, or has failed and been forgotten
-			delete(v.waiting, g)
+			delete(r.waiting, g)
 			continue
 		}
-		v.Verdicts[g], v.waiting[g] = judgeReadings(&before, &now, elapsed), now
-		if v.Verdicts[g] != Undecided {
-			delete(v.waiting, g)
+		r.Verdicts[g], r.waiting[g] = judgeReadings(&before, &now, elapsed), now
+		if r.Verdicts[g] != Undecided {
+			delete(r.waiting, g)
 		}
 	}
 	return nil
