@@ -4,6 +4,7 @@
 package freebsd
 
 import (
+	"context"
 	"errors"
 	"sync"
 
@@ -43,7 +44,7 @@ func (b *Backend) Behavior() *backend.Behavior {
 
 // LackedParts returns the parts that this kernel cannot give.
 func (b *Backend) LackedParts() core.LinkParts {
-	if b.hasNetlink() {
+	if b.tellsParents(context.Background(), 0) {
 		return 0
 	}
 	return core.WithParents

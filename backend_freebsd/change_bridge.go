@@ -3,6 +3,7 @@ package freebsd
 import (
 	"context"
 	"math"
+	"slices"
 
 	"github.com/ifkit/ifkit/backend_freebsd/internal/wire"
 	"github.com/ifkit/ifkit/core"
@@ -67,6 +68,23 @@ func (w *writer) bridgeCommand(bridge string, command uint64, request []byte) er
 
 func (w *writer) needBridgeVLANs(needed bool) error {
 	return refuse(lacking{needed && !w.isSince(bsdkernel.Release15), "VLAN filtering in a bridge before 15"})
+}
+
+// protocolFirst knows that a new spanning tree protocol resets the hello time,
+// and that RSTP refuses to set one, even the one that it has.
+func protocolFirst(list settingList) settingList {
+	isProtocol := func(s core.Setting) bool { return s.Name == setting.BSDBridgeProtocol.Name }
+	at := slices.IndexFunc(list.wanted, isProtocol)
+	changes := at >= 0 && !slices.Contains(list.current, list.wanted[at])
+	if changes {
+		list.wanted = slices.Concat(list.wanted[at:at+1], list.wanted[:at], list.wanted[at+1:])
+	}
+	if changes || list.current == nil {
+		const defaultHello = 2
+		list.current = slices.DeleteFunc(slices.Clone(list.current), func(s core.Setting) bool { return s.Name == setting.BSDBridgeHello.Name })
+		list.current = append(list.current, core.Setting{Name: setting.BSDBridgeHello.Name, Number: defaultHello})
+	}
+	return list
 }
 
 // bridgeStep returns nil for a setting that it does not know.

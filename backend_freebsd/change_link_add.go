@@ -106,7 +106,8 @@ func (w *writer) vlanRequest(ctx context.Context, c *core.AddLink) (request []by
 		case setting.BSDVLANID.Name:
 			id = s.Number
 		case setting.BSDVLANProtocol.Name:
-			if protocol, err = etherType(s); err != nil {
+			protocol, err = etherType(s)
+			if err != nil {
 				return nil, nil, err
 			}
 		default:

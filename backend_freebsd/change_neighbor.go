@@ -35,7 +35,8 @@ func (w *writer) putNeighbor(ctx context.Context, mode core.PutMode, n *core.Nei
 		request.Flags |= wire.FlagAnnounce
 	}
 	if n.Expires.Valid || n.State&learned != 0 {
-		if request.Expire, err = w.neighborExpiry(n); err != nil {
+		request.Expire, err = w.neighborExpiry(n)
+		if err != nil {
 			return err
 		}
 	}
@@ -43,7 +44,8 @@ func (w *writer) putNeighbor(ctx context.Context, mode core.PutMode, n *core.Nei
 	if err != nil {
 		return err
 	}
-	if link.HardwareAddr, err = w.neighborHardwareAddr(ctx, n, link.Index); err != nil {
+	link.HardwareAddr, err = w.neighborHardwareAddr(ctx, n, link.Index)
+	if err != nil {
 		return err
 	}
 	key := neighborKey{n.Addr.WithZone(""), link.Index}

@@ -72,6 +72,9 @@ func (w *writer) configureLink(ctx context.Context, c *core.ConfigureLink) error
 // planSettings lets a list be written as it was read: it passes over what is so
 // already, counters, and for a new link all that the kernel reports by itself.
 func (w *writer) planSettings(list settingList, creating bool) (steps []step, err error) {
+	if list.group == (setting.Group{Place: setting.OfKind, Kind: "bridge"}) {
+		list = protocolFirst(list)
+	}
 	for _, s := range list.wanted {
 		d := list.group.FindOn(setting.FreeBSD, s.Name)
 		if slices.Contains(list.current, s) || d != nil && (d.Role == setting.Volatile || creating && d.Role == setting.Reported) {
@@ -209,7 +212,8 @@ func (w *writer) tunnelEndsStep(settings core.Settings) (step, error) {
 		}
 		zone := 0
 		if addr.Zone() != "" {
-			if zone, err = w.indexOf(addr.Zone()); err != nil {
+			zone, err = w.indexOf(addr.Zone())
+			if err != nil {
 				return nil, err
 			}
 		}

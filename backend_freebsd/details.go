@@ -27,8 +27,9 @@ type detailReader struct {
 	ask     wire.Inquiry
 	names   *core.Names
 	// dumped is what netlink told, by index. It is read for the first link that needs it.
-	dumped map[int]*wire.LinkFacts
-	carp   carpReader
+	dumped      map[int]*wire.LinkFacts
+	parentsTold core.Optional[bool]
+	carp        carpReader
 
 	labelled    bool
 	defaultLink core.Optional[int]
@@ -123,8 +124,8 @@ func (r *detailReader) read(ctx context.Context, link *core.Link, raw *wire.Inte
 	}
 	r.ask.Begin(link.Name)
 	parts := r.filter.With
-	if parts&(someDetails|core.WithAliases) == 0 && link.Kind != "vlan" && !raw.Type.IsLagPort() {
-		return nil // it has no parent
+	if !r.needsFacts(ctx, link, raw.Type) {
+		return nil
 	}
 	facts, err := r.factsOf(ctx, link)
 	if err != nil {
@@ -182,8 +183,12 @@ func (r *detailReader) readDetails(ctx context.Context, link *core.Link, raw *wi
 	}
 	r.readBrief(link, traits)
 	if r.filter.With&core.WithDetails != 0 {
+		if driver == "vlan" { // first, as its media are its parent's
+			err = r.readVLAN(ctx, link, facts)
+		}
 		r.readCommon(link, driver, traits)
-		err = cmp.Or(r.readVirtualHosts(ctx, link, raw.Type), r.readKind(ctx, link, driver, facts), r.readMaster(ctx, link, raw.Type))
+		r.readKind(link.Details, driver)
+		err = cmp.Or(err, r.readVirtualHosts(ctx, link, raw.Type), r.readMaster(ctx, link, raw.Type))
 	}
 	if r.filter.With&core.WithTransceiver != 0 && traits&isHardware != 0 {
 		r.ask.Transceiver()

@@ -137,11 +137,9 @@ func (r *detailReader) readMedia(driver string, traits traits) *core.LinkMedia {
 	return media
 }
 
-func (r *detailReader) readKind(ctx context.Context, link *core.Link, driver string, facts *wire.LinkFacts) error {
-	ask, details := &r.ask, link.Details
+func (r *detailReader) readKind(details *core.LinkDetails, driver string) {
+	ask := &r.ask
 	switch driver {
-	case "vlan":
-		return r.readVLAN(ctx, link, facts)
 	case "bridge":
 		details.Kind, details.Members = ask.Bridge(), ask.BridgeMembers()
 	case "lagg":
@@ -161,7 +159,6 @@ func (r *detailReader) readKind(ctx context.Context, link *core.Link, driver str
 	case "wlan":
 		ask.Omit("wireless settings")
 	}
-	return nil
 }
 
 func (r *detailReader) readVLAN(ctx context.Context, link *core.Link, facts *wire.LinkFacts) error {

@@ -34,6 +34,30 @@ func (r *detailReader) factsOf(ctx context.Context, link *core.Link) (*wire.Link
 	return nil, nil
 }
 
+// tellsParents reports whether netlink describes a VLAN, or with 0 any. That of
+// 14.3 has the code, and by a slip never calls it. A failure counts as no.
+func (b *Backend) tellsParents(ctx context.Context, index int) (tells bool) {
+	var text blocks.Strings
+	_ = b.request(ctx, &b.routeNetlink, wire.LinksRequest(index), func(body []byte) error {
+		facts, err := b.layout.LinkFacts(body, &text)
+		tells = tells || facts.EtherType != 0
+		return err
+	})
+	return tells
+}
+
+// needsFacts spares a listing that wants only parents a dump that has none.
+func (r *detailReader) needsFacts(ctx context.Context, link *core.Link, t wire.InterfaceType) bool {
+	switch {
+	case r.filter.With&(someDetails|core.WithAliases) != 0:
+		return true
+	case link.Kind == "vlan" && !r.parentsTold.Valid:
+		r.parentsTold = core.Some(r.backend.tellsParents(ctx, link.Index))
+	}
+	// A lagg hides the kind of its ports.
+	return link.Kind == "vlan" && r.parentsTold.Value || t.IsLagPort() && r.parentsTold.Or(true)
+}
+
 // readDumpedParent leaves out a parent that is outside this jail.
 func (r *detailReader) readDumpedParent(ctx context.Context, link *core.Link, facts *wire.LinkFacts) error {
 	if facts == nil || facts.Parent == 0 {
@@ -134,7 +158,8 @@ func (b *Backend) addressCompleter(ctx context.Context, filter core.AddressFilte
 			return nil
 		}
 		if dumped == nil {
-			if dumped, err = b.addressFacts(ctx, filter.LinkIndex); err != nil {
+			dumped, err = b.addressFacts(ctx, filter.LinkIndex)
+			if err != nil {
 				return err
 			}
 			uptime = b.kernel.Clock().Uptime

@@ -71,7 +71,8 @@ func TestDetailsTieLinksTogether(t *testing.T) {
 
 		var back map[string]core.Link
 		stored, err := json.Marshal(links)
-		if err = errors.Join(err, json.Unmarshal(stored, &back)); err != nil {
+		err = errors.Join(err, json.Unmarshal(stored, &back))
+		if err != nil {
 			t.Fatal(err)
 		}
 		if diff := cmp.Diff(links, back, cmpopts.EquateComparable(netip.Addr{})); diff != "" {
@@ -88,7 +89,7 @@ func TestALinkIsAskedOnlyWhatIsNeeded(t *testing.T) {
 	for parts, want := range map[core.LinkParts]map[string]int{
 		core.WithStats:        {},
 		core.WithBriefDetails: {"vlan901": 3, "lo900": 3, "edsc900": 5},
-		core.WithDetails:      {"vlan901": 8, "lo900": 5, "edsc900": 7},
+		core.WithDetails:      {"vlan901": 7, "lo900": 5, "edsc900": 7},
 	} {
 		asked := map[string]int{}
 		linksByName(t, ioctlHook{kernel, func(call bsdkernel.Ioctl, _ uint8, name string) error {
@@ -123,13 +124,14 @@ func TestALinkThatChangesUnderItsIoctls(t *testing.T) {
 	filter := core.LinkFilter{With: core.WithDetails}
 	all := linksByName(t, kernel, filter)
 	const victim, newName = "vlan901", "renamed"
-	for answered := range 8 {
+	for answered := range 7 {
 		list := func(change func([]byte) []byte) map[string]core.Link {
 			left := answered
 			return linksByName(t, ioctlHook{withLinkChanged{kernel, all[victim].Index, change}, func(call bsdkernel.Ioctl, _ uint8, name string) error {
 				switch name {
 				case victim:
-					if left--; left < 0 {
+					left--
+					if left < 0 {
 						return bsdkernel.ENXIO
 					}
 				case newName:

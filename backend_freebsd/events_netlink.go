@@ -53,7 +53,8 @@ func (b *Backend) listenToNetlink(objects core.Objects) (*netlinkEvents, error) 
 	if objects&core.RouteObjects == 0 {
 		return e, nil
 	}
-	if e.echoes, err = b.newEchoes(); err != nil {
+	e.echoes, err = b.newEchoes()
+	if err != nil {
 		return nil, errors.Join(err, socket.Close())
 	}
 	return e, nil

@@ -112,6 +112,8 @@ func (b *Backend) listLinks(ctx context.Context, filter core.LinkFilter, yield f
 	var link core.Link
 	return b.eachInterface(ctx, query, func(raw *wire.Interface) error {
 		link = b.layout.Link(raw, &text)
+		// A rename is announced while this flag is set, and its end is not.
+		link.Flags &^= core.LinkRenaming
 		if link.Flags&core.LinkStayAllMulticast != 0 && !b.isSince(bsdkernel.Release14_2) {
 			link.Flags &^= core.LinkStayAllMulticast
 		}

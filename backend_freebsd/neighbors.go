@@ -51,7 +51,8 @@ func (b *Backend) listNeighbors(ctx context.Context, filter *core.NeighborFilter
 	var doubt error
 	if len(dump.young) > 0 {
 		before := dump
-		if dump, err = b.dumpNeighbors(ctx, filter); err != nil {
+		dump, err = b.dumpNeighbors(ctx, filter)
+		if err != nil {
 			return err
 		}
 		for index, link := range dump.young {

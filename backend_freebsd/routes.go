@@ -140,7 +140,8 @@ func (b *Backend) routeTo(ctx context.Context, query core.RouteQuery) (route cor
 	if err != nil {
 		return route, err
 	}
-	if _, err = b.layout.Route(reply, b.kernel.Clock(), new(blocks.Strings), &route); err != nil {
+	_, err = b.layout.Route(reply, b.kernel.Clock(), new(blocks.Strings), &route)
+	if err != nil {
 		return route, err
 	}
 	if !route.Destination.IsValid() {

@@ -25,7 +25,8 @@ func (l Layout) InterfaceAddress(m Message, extended bool, into *InterfaceAddres
 	addresses, align := []byte(m[headerSize:]), l.WordSize
 	if extended {
 		var err error
-		if into.Data, addresses, err = l.extendedHeader(m); err != nil {
+		into.Data, addresses, err = l.extendedHeader(m)
+		if err != nil {
 			return err
 		}
 		align = l.PointerSize // the one message that is padded for the process

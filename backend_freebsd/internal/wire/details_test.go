@@ -129,7 +129,8 @@ func FuzzIoctlAnswers(f *testing.F) {
 		}
 		calls := 0
 		q := newInquiry(inquiryABIs[int(abi)%len(inquiryABIs)], func(call bsdkernel.Ioctl) error {
-			if calls++; len(call.Buffer) > 64<<10 {
+			calls++
+			if len(call.Buffer) > 64<<10 {
 				return bsdkernel.ENOTTY
 			}
 			for i := range call.Arg[valueAt:] {

@@ -180,27 +180,31 @@ func decodeAll(l Layout, data []byte, extended bool) (count int, err error) {
 	var text blocks.Strings
 	for ; len(data) > 0 && err == nil; count++ {
 		var m Message
-		if m, data, err = l.Next(data); err != nil {
+		m, data, err = l.Next(data)
+		if err != nil {
 			break
 		}
 		l.Answers(m, 0, 0)
 		switch m.Type() {
 		case TypeInterface:
 			var raw Interface
-			if err = l.Interface(m, extended, &raw); err == nil {
+			err = l.Interface(m, extended, &raw)
+			if err == nil {
 				l.Link(&raw, &text)
 				l.Epoch(&raw)
 			}
 		case TypeNewAddress, TypeDeleteAddress:
 			var raw InterfaceAddress
-			if err = l.InterfaceAddress(m, extended, &raw); err == nil {
+			err = l.InterfaceAddress(m, extended, &raw)
+			if err == nil {
 				_, err = l.Address(&raw, core.LinkBroadcast)
 			}
 		case TypeAnnouncement:
 			_, err = l.Announcement(m)
 		case TypeAdd, TypeDelete, TypeChange, TypeGet:
 			var raw RouteMessage
-			if err = l.RouteMessage(m, &raw); err == nil && raw.Flags&FlagNeighbor != 0 {
+			err = l.RouteMessage(m, &raw)
+			if err == nil && raw.Flags&FlagNeighbor != 0 {
 				err = l.Neighbor(&raw, bsdkernel.Clock{}, &text, new(core.Neighbor))
 			} else if err == nil {
 				_, err = l.Route(&raw, bsdkernel.Clock{}, &text, new(core.Route))

@@ -127,16 +127,19 @@ func Load(dir string) (*Recording, error) {
 		return nil, err
 	}
 	for _, file := range files {
-		if r.Sysctls[strings.TrimSuffix(file.Name(), ".bin")], err = os.ReadFile(filepath.Join(dir, "sysctl", file.Name())); err != nil {
+		r.Sysctls[strings.TrimSuffix(file.Name(), ".bin")], err = os.ReadFile(filepath.Join(dir, "sysctl", file.Name()))
+		if err != nil {
 			return nil, err
 		}
 	}
 	for name, commands := range r.commandFiles() {
-		if *commands, err = loadLines[Command](dir, name); err != nil {
+		*commands, err = loadLines[Command](dir, name)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if r.Netlink, err = loadLines[NetlinkRequest](dir, "netlink.jsonl"); err != nil {
+	r.Netlink, err = loadLines[NetlinkRequest](dir, "netlink.jsonl")
+	if err != nil {
 		return nil, err
 	}
 	r.Ioctls, err = loadLines[Ioctl](dir, "ioctls.jsonl")
