@@ -170,7 +170,8 @@ func (s *session) useOwnHardwareAddrs(ctx context.Context, entries []entry) erro
 		}
 		if networks == nil {
 			var err error
-			if networks, err = s.broadcastNetworks(ctx); err != nil {
+			networks, err = s.broadcastNetworks(ctx)
+			if err != nil {
 				return err
 			}
 		}

@@ -62,7 +62,8 @@ func (l *ifconfigListing) list(ctx context.Context, env *cli.Env) error {
 	found, shown := false, false
 	for row, err := range l.interfaces(ctx) {
 		if err != nil {
-			if err = env.ListingError(err); err != nil {
+			err = env.ListingError(err)
+			if err != nil {
 				return err
 			}
 			break

@@ -14,12 +14,18 @@ import (
 )
 
 // locate finds the link of an entry that has none. FreeBSD's backend does that
-// itself, as it has the kernel's help for published entries.
-func (s *session) locate(ctx context.Context, e *entry) error {
-	if e.LinkIndex != 0 || s.host.System() == core.FreeBSD {
+// itself, as it has the kernel's help for published entries. For one of those, and
+// for a deletion, it looks past a gateway, which the arp of 14 no longer does.
+func (s *session) locate(ctx context.Context, e *entry, deleting bool) error {
+	backendLocates := s.host.System() == core.FreeBSD
+	gatewayStops := s.out.Since(printer.Release14) && (deleting || e.Flags&core.NeighborProxy != 0)
+	if e.LinkIndex != 0 || backendLocates && !gatewayStops {
 		return nil
 	}
 	route, err := s.host.RouteTo(ctx, core.RouteQuery{Destination: e.Addr})
+	if backendLocates && !route.Gateway.IsValid() {
+		return nil
+	}
 	if errors.Is(err, syscall.ENETUNREACH) {
 		return syscall.ESRCH
 	} else if err == nil && (route.Gateway.IsValid() || route.Type != core.RouteUnicast) {
@@ -29,13 +35,17 @@ func (s *session) locate(ctx context.Context, e *entry) error {
 	return err
 }
 
-// apply makes a change for each entry, and returns the error of each.
-func (s *session) apply(ctx context.Context, entries []entry, change func(core.Neighbor) core.Change) []error {
+// apply sets or deletes each entry, and returns the error of each.
+func (s *session) apply(ctx context.Context, entries []entry, deleting bool) []error {
+	change := put
+	if deleting {
+		change = remove
+	}
 	errs := make([]error, len(entries))
 	var changes []core.Change
 	var sources []int
 	for i := range entries {
-		errs[i] = s.locate(ctx, &entries[i])
+		errs[i] = s.locate(ctx, &entries[i], deleting)
 		if errs[i] == nil {
 			changes, sources = append(changes, change(entries[i].Neighbor)), append(sources, i)
 		}
@@ -50,7 +60,7 @@ func put(n core.Neighbor) core.Change    { return core.PutNeighbor{Mode: core.Re
 func remove(n core.Neighbor) core.Change { return core.DeleteNeighbor{Neighbor: n} }
 
 func (s *session) set(ctx context.Context, entries ...entry) {
-	for i, err := range s.apply(ctx, entries, put) {
+	for i, err := range s.apply(ctx, entries, false) {
 		switch e := &entries[i]; {
 		case err != nil && s.out.Since(printer.Release14):
 			s.refusedByNetlink("set", e, err)
@@ -92,10 +102,10 @@ func (s *session) refusedByNetlink(verb string, e *entry, err error) {
 
 func (s *session) delete(ctx context.Context, e entry) {
 	entries := []entry{e}
-	err := s.apply(ctx, entries, remove)[0]
+	err := s.apply(ctx, entries, true)[0]
 	if errors.Is(err, syscall.ENOENT) && s.host.System() == core.Linux {
 		entries[0].Flags |= core.NeighborProxy // Linux keeps those in another table
-		err = s.apply(ctx, entries, remove)[0]
+		err = s.apply(ctx, entries, true)[0]
 	}
 	var hostName string
 	if err == nil && s.family == core.IPv6 {
@@ -146,7 +156,7 @@ func (s *session) deleteAll(ctx context.Context, linkIndex int) error {
 	if err != nil {
 		return err
 	}
-	for i, err := range s.apply(ctx, entries, remove) {
+	for i, err := range s.apply(ctx, entries, true) {
 		if !errors.Is(err, fs.ErrNotExist) { // it has expired meanwhile
 			s.reportDeletion(&entries[i], found[i], err)
 		}

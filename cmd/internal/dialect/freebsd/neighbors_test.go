@@ -172,7 +172,8 @@ func slowNDPRow(addr, mac, link string, seconds int) string {
 	expiry := fmt.Sprintf("%dd%dh%dm%ds", seconds/86400, seconds/3600%24, seconds/60%60, seconds%60)
 	for _, zero := range []string{"0d", "0h", "0m"} {
 		var cut bool
-		if expiry, cut = strings.CutPrefix(expiry, zero); !cut {
+		expiry, cut = strings.CutPrefix(expiry, zero)
+		if !cut {
 			break
 		}
 	}

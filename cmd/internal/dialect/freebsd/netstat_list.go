@@ -59,7 +59,8 @@ func listRoutes(ctx context.Context, env *cli.Env, host *ifkit.Host, p *printer.
 	empty := true
 	for route, err := range routes {
 		if err != nil {
-			if err = env.ListingError(err); err != nil {
+			err = env.ListingError(err)
+			if err != nil {
 				return err
 			}
 			break

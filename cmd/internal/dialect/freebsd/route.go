@@ -64,7 +64,8 @@ func Route(ctx context.Context, env *cli.Env, args []string) error {
 		route.Weight = 0
 	}
 	answer := printer.RouteAnswer{Target: target.addr, TargetZone: target.zone.Name, Route: route, FIB: table, Numeric: request.numeric}
-	if answer.Zone, err = destinationZone(ctx, p, links, &route); err != nil {
+	answer.Zone, err = destinationZone(ctx, p, links, &route)
+	if err != nil {
 		return err
 	}
 	if !request.numeric {

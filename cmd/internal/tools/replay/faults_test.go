@@ -64,7 +64,8 @@ type faultyKernel struct {
 func (k *faultyKernel) next() fault {
 	k.mu.Lock()
 	defer k.mu.Unlock()
-	if k.calls++; k.calls == k.position {
+	k.calls++
+	if k.calls == k.position {
 		return k.fault
 	}
 	return fault{}
