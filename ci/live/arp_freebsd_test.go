@@ -3,6 +3,7 @@ package live
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -25,7 +26,7 @@ ifconfig gif0 create inet 192.0.2.1/32 192.0.2.200
 route -q add 198.51.100.0/24 192.0.2.9`
 
 func TestBSDARPListings(t *testing.T) {
-	h := newHost(t)
+	h := bsdHost(t)
 	h.sameWithStderr(t, "arp", "--libxo", "json,pretty", "-an")
 	h.sh(t, quietHost, neighborHost, "arp -s 192.0.2.5 2:0:0:0:0:5 temp", "arp -s 10.0.7.5 2:0:0:0:0:6 pub")
 	for _, line := range []string{
@@ -40,17 +41,40 @@ func TestBSDARPListings(t *testing.T) {
 	}
 }
 
+// bsdSameWrite allows for the tools of 14, which exit with 0 where they find no
+// link for an address.
+func bsdSameWrite(t *testing.T, w twins, line string) {
+	t.Helper()
+	argv := strings.Fields(line)
+	if !netlinked() || !offLink.MatchString(line) {
+		w.same(t, argv...)
+		return
+	}
+	want, got := w.theirs.real(t, argv...), w.ours.ifkit(t, argv...)
+	want.status = 1
+	if got != want {
+		t.Errorf("%q:\n%s", argv, difference(want, got))
+	}
+}
+
+var offLink = regexp.MustCompile(` (198\.51\.100|203\.0\.113)\.1| 2001:db8:9::| 2002::`)
+
 func TestBSDARPWrites(t *testing.T) {
-	w := newTwins(t, neighborHost)
-	file := publicFile(t, "# hosts\n192.0.2.20 2:0:0:0:0:20 temp pub\n\n10.0.7.20\t02:00:00:00:00:21 # stays\n")
+	w := bsdTwins(t, neighborHost)
+	// The arp of 14 has lost the way to publish the far end of a tunnel.
+	if !netlinked() {
+		bsdSameWrite(t, w, "arp -s 192.0.2.200 auto pub")
+		bsdSameWrite(t, w, "arp -d 192.0.2.200")
+	}
+	file := publicFile(t, "# hosts\n10.0.7.20\t02:00:00:00:00:21 # stays\n\n192.0.2.20 2:0:0:0:0:20 temp pub\n") // 14 carries words over to later lines
 	for _, line := range []string{
 		"-s 192.0.2.5 2:0:0:0:0:5", "-S 192.0.2.5 2:0:0:0:0:6 temp", "-S 10.0.7.5 2:0:0:0:0:7 pub only", "-s 10.0.8.5 auto pub",
-		"-s 192.0.2.200 auto pub", "-d 192.0.2.200", "-s 10.0.8.6 2:0:0:0:0:8 blackhole", "-s 10.0.8.6 2:0:0:0:0:8 reject blackhole",
+		"-s 10.0.8.6 2:0:0:0:0:8 blackhole", "-s 10.0.8.6 2:0:0:0:0:8 reject blackhole",
 		"-s 10.0.7.1 2:0:0:0:0:9", "-s 198.51.100.1 2:0:0:0:0:9", "-s 203.0.113.1 2:0:0:0:0:9", "-s 203.0.113.1 auto pub",
 		"-s 192.0.2.7 nonsense", "-s 192.0.2.7 2:0:0:0:0:9 soon", "-d 192.0.2.5", "-d 192.0.2.5", "-d 198.51.100.1", "-d 203.0.113.1",
 		"-f " + file, "-d -i vlan7 -a", "-d -a",
 	} {
-		w.same(t, strings.Fields("arp "+line)...)
+		bsdSameWrite(t, w, "arp "+line)
 	}
 	if r := w.asUser().same(t, "arp", "-s", "192.0.2.5", "2:0:0:0:0:5"); r.status == 0 {
 		t.Error("an ordinary user set an entry")
@@ -58,7 +82,7 @@ func TestBSDARPWrites(t *testing.T) {
 }
 
 func TestBSDARPOnManyVLANs(t *testing.T) {
-	h := newHost(t)
+	h := bsdHost(t)
 	h.grow(t, lab.VLANs, 1500)
 	if rows := strings.Count(h.same(t, "arp", "-na").stdout, "\n"); rows != 1500 {
 		t.Errorf("%d rows, want 1500", rows)
@@ -70,7 +94,7 @@ func TestBSDARPOnManyVLANs(t *testing.T) {
 // order, so every listing must hold all of them up to some point.
 func TestBSDARPWhileEntriesAreAdded(t *testing.T) {
 	const total = 8000
-	h := newHost(t)
+	h := bsdHost(t)
 	h.sh(t, quietHost, "ifconfig epair0 create", "ifconfig epair0a inet 10.0.255.1/16")
 	var file strings.Builder
 	for i := range total {
@@ -99,7 +123,8 @@ func TestBSDARPWhileEntriesAreAdded(t *testing.T) {
 				t.Fatalf("entry %d is missing from a listing of %d, after one of %d", i, len(seen), listed)
 			}
 		}
-		if listed = len(seen) - 1; listed > 0 && listed < total {
+		listed = len(seen) - 1
+		if listed > 0 && listed < total {
 			partial++
 		}
 		time.Sleep(time.Since(started)) // On one core the scheduler would starve the writer.

@@ -27,7 +27,7 @@ func bsdOpen(t *testing.T) *ifkit.Host {
 	return host
 }
 
-func bsdRows[Row core.Link | core.Address | core.Neighbor | core.Route](t *testing.T, rows iter.Seq2[Row, error]) (all []Row) {
+func bsdRows[Row core.Row](t *testing.T, rows iter.Seq2[Row, error]) (all []Row) {
 	t.Helper()
 	for row, err := range rows {
 		if err != nil {

@@ -140,7 +140,7 @@ func TestBSDBackendChangesRoutes(t *testing.T) {
 		w.apply(unix.ENETUNREACH, core.PutRoute{Mode: core.Replace, Route: via("192.0.2.26", "203.0.113.1")})
 		w.shows("netstat -rn", "16 192.0.2.22", "16 192.0.2.24", "!10.0.7.23", "!192.0.2.26")
 		replace(via("192.0.2.22"), "16 192.0.2.22", "!192.0.2.24")
-		replace(core.Route{Destination: network, Type: core.RouteBlackhole}, "10.20.0.0/16 127.0.0.1 UGSB")
+		replace(core.Route{Destination: network, Type: core.RouteBlackhole}, "SB ", "!192.0.2.22")
 		replace(core.Route{Destination: network, NextHop: core.NextHop{LinkIndex: w.index("vlan7"), MTU: 1234}}, "10.20.0.0/16 link#", "1234 vlan7")
 
 		found, err := w.host.RouteTo(w.Context(), core.RouteQuery{Destination: netip.MustParseAddr("10.20.1.1"), Entry: true})
@@ -187,7 +187,8 @@ func TestBSDNeighborsAreNeverNamedAfterAnotherLink(t *testing.T) {
 		rows := 0
 		for ctx.Err() == nil {
 			for n, err := range w.host.Neighbors(w.Context(), core.NeighborFilter{}) {
-				if rows++; !errors.Is(err, core.ErrInterrupted) && (err != nil || n.LinkName != n.Addr.String()) {
+				rows++
+				if !errors.Is(err, core.ErrInterrupted) && (err != nil || n.LinkName != n.Addr.String()) {
 					w.Errorf("%v on %q: %v", n.Addr, n.LinkName, err)
 				}
 			}

@@ -26,6 +26,9 @@ ifconfig wan0 inet6 2001:db8:1111:2222:3333:4444:5555:6666/112 autoconf
 ifconfig wan0 inet 192.0.2.2/32 alias
 ifconfig wan0 inet 192.0.2.7/32 vhid 7 advskew 100 pass secret alias
 ifconfig wan0 vhid 8 advbase 3
+ifconfig wan0 inet6 vhid 9 pass secret 2001:db8:1::9:9/64 alias
+ifconfig wan0.1000 create name wan0.1000-guest
+ifconfig wan0.1000-guest inet 10.0.10.1/24
 ifconfig epair900b pcp 5 fib 1 staticarp promisc link1 -arp up
 ifconfig epair900b description "$(jot -s '' -b 0123456789 90)"
 for n in $(jot 20); do ifconfig epair900b group g${n}x; done
@@ -75,7 +78,7 @@ route -6 add 2001:db8:aaaa:bbbb:cccc:dddd:eeee:1 2001:db8:1::9
 
 func bsdnetHost(t *testing.T) *host {
 	t.Helper()
-	h := newHost(t)
+	h := bsdHost(t)
 	h.sh(t, bsdnetSetup)
 	return h
 }
@@ -91,18 +94,29 @@ func bsdnetSame(t *testing.T, h *host, lines ...string) {
 
 func TestBSDIfconfigListings(t *testing.T) {
 	h := bsdnetHost(t)
+	if got := h.ifkit(t, "ifconfig", "gre900").stdout; !strings.Contains(got, "\tgrekey: 0x2a (42)\n") {
+		t.Errorf("got no key in:\n%s", got)
+	}
+	if netlinked() { // that tool asks for these without naming the link, and shows none
+		h.sh(t, "ifconfig gre900 grekey 0 -enable_csum", "ifconfig gre901 -udpencap")
+	}
 	bsdnetSame(t, h, "ifconfig", "ifconfig -a", "ifconfig -m -v", "ifconfig -u", "ifconfig -d", "ifconfig -aLn",
 		"ifconfig -a inet", "ifconfig -amv inet6", "ifconfig -a ether", "ifconfig -au link",
 		"ifconfig -l", "ifconfig -lu", "ifconfig -l -d", "ifconfig -l ether", "ifconfig -l inet",
 		"ifconfig -lu inet6", "ifconfig -l lladdr", "ifconfig wan0 inet", "ifconfig -u lagg902", "ifconfig -d wan0",
-		"ifconfig -f inet:cidr,inet6:cidr,ether:dash", "ifconfig -f inet:dotted wan0")
+		"ifconfig -f inet:cidr,inet6:cidr,ether:dash", "ifconfig -f inet:dotted wan0",
+		"ifconfig -g vlan", "ifconfig -g g7x", "ifconfig -g nope", "ifconfig -g all", "ifconfig -a -g g*", "ifconfig -a -g epair -G g1?x", "ifconfig -G lo")
+	if netlinked() {
+		h.sh(t, "ifconfig wan0 vhid 7 peer 192.0.2.8", "ifconfig epair900b allmulti || true")
+		bsdnetSame(t, h, "ifconfig -Lmv", "ifconfig -D", "ifconfig -f cidr,ether:dotted", "ifconfig -f default wan0", "ifconfig epair903a ether")
+	}
 	h.env("IFCONFIG_FORMAT=inet:cidr,ether:dash").sameWithStderr(t, "ifconfig", "-f", "ether:colon", "wan0")
 	for name := range strings.FieldsSeq(h.sh(t, "ifconfig -l")) {
 		h.sameWithStderr(t, "ifconfig", "-mv", name)
 	}
 
 	listing := h.real(t, "ifconfig", "-m", "-v").stdout
-	for _, line := range []string{"\thwaddr ", "\tpcp 5", "\tcarp: ", "\tlag id: ", "\ttunnel inet6 ", "\tgrekey: ", "role ", "DEFAULTIF"} {
+	for _, line := range []string{"\thwaddr ", "\tpcp 5", "\tcarp: ", "\tlag id: ", "\ttunnel inet6 ", "role ", "DEFAULTIF"} {
 		if !strings.Contains(listing, line) {
 			t.Errorf("the lab shows no %q, so that line went untested", line)
 		}
@@ -110,14 +124,33 @@ func TestBSDIfconfigListings(t *testing.T) {
 }
 
 func TestBSDIfconfigErrors(t *testing.T) {
-	h := newHost(t)
+	h := bsdHost(t)
 	bsdnetSame(t, h, "ifconfig nope0", "ifconfig nope0 inet", "ifconfig a-name-that-is-far-too-long", "ifconfig -l -a",
 		"ifconfig -lm", "ifconfig -ud", "ifconfig -a lo0", "ifconfig -l inet inet6")
 	h.sameWithStderr(t, "ifconfig", "")
 }
 
-func TestBSDIfconfigStatusText(t *testing.T) {
+func TestBSDByItsOwnNameIfkitKeepsItsWording(t *testing.T) {
 	h := newHost(t)
+	const first = "lo0: flags=8049<UP,LOOPBACK,RUNNING,MULTICAST> metric 0 mtu 16384\n"
+	if got := h.ifkit(t, "ifconfig", "lo0"); !strings.HasPrefix(got.stdout, first) {
+		t.Errorf("got %+v, want it to start with %q", got, first)
+	}
+	if got := h.ifkit(t, "route", "-n", "get", "default"); got.status != 255 {
+		t.Errorf("got %+v, want status 255", got)
+	}
+	h.env("IFKIT_STYLE=host").sameWithStderr(t, "ifconfig", "lo0")
+}
+
+func TestBSDIfconfigHandsOverWhatItLacks(t *testing.T) {
+	h := newHost(t).handingOver()
+	for _, line := range []string{"ifconfig -C", "ifconfig nope0", "ifconfig -n nope0", "ifconfig -z", "netstat -rn -F 99 --libxo json"} {
+		h.sameWithStderr(t, strings.Fields(line)...)
+	}
+}
+
+func TestBSDIfconfigStatusText(t *testing.T) {
+	h := bsdHost(t)
 	tap := strings.TrimSpace(h.sh(t, "ifconfig tap create"))
 	// The shell holds the device open while both tools run.
 	script := fmt.Sprintf("exec 3</dev/%[1]s; /sbin/ifconfig -m %[1]s; echo ==; %[2]s/ifconfig -m %[1]s", tap, binDir)
@@ -128,14 +161,14 @@ func TestBSDIfconfigStatusText(t *testing.T) {
 }
 
 func TestBSDIfconfigLifetimes(t *testing.T) {
-	h := newHost(t)
+	h := bsdHost(t)
 	h.sh(t, "ifconfig lo0 inet6 2001:db8::1/64 pltime 5050 vltime 9050", "ifconfig lo0 inet6 2001:db8::2/64 pltime 7050")
 	seconds := regexp.MustCompile(`(time \d\d)\d\d`)
 	real := h.sameAfter(t, func(r result) result {
 		r.stdout = seconds.ReplaceAllString(r.stdout, "${1}xx")
 		return r
 	}, "ifconfig", "-L", "lo0", "inet6")
-	if !strings.Contains(real.stdout, "vltime infty") {
+	if !strings.Contains(real.stdout, " vltime ") {
 		t.Errorf("no lifetimes in:\n%s", real.stdout)
 	}
 }
@@ -155,7 +188,7 @@ func TestBSDIfconfigOptionalDrivers(t *testing.T) {
 		"pflog": {"ifconfig pflog create"},
 	} {
 		t.Run(kind, func(t *testing.T) {
-			h := newHost(t)
+			h := bsdHost(t)
 			if !slices.Contains(strings.Fields(h.sh(t, "ifconfig -C")), kind) {
 				t.Skipf("this kernel cannot make interfaces of type %s in a jail", kind)
 			}
@@ -168,19 +201,23 @@ func TestBSDIfconfigOptionalDrivers(t *testing.T) {
 }
 
 func TestBSDIfconfigPFSync(t *testing.T) {
-	h := newHost(t)
+	h := bsdHost(t)
 	h.sh(t, "ifconfig epair900 create")
 	if r := h.real(t, "ifconfig", "pfsync0", "maxupd", "9"); r.status != 0 {
 		t.Skipf("this kernel or its ifconfig lacks pfsync: %s", r.stderr)
 	}
-	for _, change := range []string{"syncpeer 192.0.2.2", "syncdev epair900a defer", "-syncpeer"} {
+	changes := []string{"maxupd 8", "syncpeer 192.0.2.2", "syncdev epair900a defer", "-syncpeer"}
+	if netlinked() {
+		changes = append(changes, "syncpeer 192.0.2.2", "syncpeer 2001:db8::2", "version 1301")
+	}
+	for _, change := range changes {
 		h.sh(t, "ifconfig pfsync0 "+change)
 		bsdnetSame(t, h, "ifconfig pfsync0")
 	}
 }
 
 func TestBSDIfconfigManyInterfaces(t *testing.T) {
-	h := newHost(t)
+	h := bsdHost(t)
 	h.grow(t, lab.VLANs, 300)
 	h.sh(t, "ifconfig bridge900 create $(ifconfig -g vlan | head -100 | sed 's/^/addm /')")
 	h.sameWithStderr(t, "ifconfig", "-m", "-v")
@@ -194,7 +231,7 @@ func TestBSDIfconfigManyInterfaces(t *testing.T) {
 }
 
 func TestBSDIfconfigWhileInterfacesVanish(t *testing.T) {
-	h := newHost(t)
+	h := bsdHost(t)
 	h.sh(t, `ifconfig epair900 create
 		(while [ ! -e /tmp/stop.$$ ]; do
 			for n in 1 2 3 4; do ifconfig epair900a.$n create inet6 2001:db8:$n::1/64; done

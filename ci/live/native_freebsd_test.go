@@ -38,7 +38,7 @@ func TestNativeFIB(t *testing.T) {
 		"--fib 1 routes -H -o table,destination,link --prefix 172.16.0.0/12": "1 172.16.0.0/12 lan10",
 		"--fib 1 find 172.16.0.1":                                            "Route taken 172.16.0.1: on lan10 (route 172.16.0.0/12, table 1)",
 	})
-	if want, got := h.real(t, "setfib", "1", "netstat", "-rn"), h.ifkit(t, "--fib", "1", "netstat", "-rn"); got != want {
+	if want, got := h.real(t, "setfib", "1", "netstat", "-rn"), h.env("IFKIT_STYLE=host").ifkit(t, "--fib", "1", "netstat", "-rn"); got != want {
 		t.Error(difference(want, got))
 	}
 	if r := h.ifkit(t, "--fib", "9999", "routes"); r.status != 2 || !strings.Contains(r.stderr, "9999") {
@@ -52,7 +52,7 @@ func TestNativeJail(t *testing.T) {
 	for _, jail := range []string{"web", strings.TrimSpace(h.sh(t, "jls -j web jid"))} {
 		nativeExpect(t, h, map[string]string{fmt.Sprint("--jail ", jail, " addrs -4 -H -o link,prefix"): "lo0 192.0.2.9/32"})
 	}
-	if want, got := h.real(t, "jexec", "web", "ifconfig", "-a"), h.ifkit(t, "--jail", "web", "ifconfig", "-a"); got != want {
+	if want, got := h.real(t, "jexec", "web", "ifconfig", "-a"), h.env("IFKIT_STYLE=host").ifkit(t, "--jail", "web", "ifconfig", "-a"); got != want {
 		t.Error(difference(want, got))
 	}
 	for want, r := range map[string]result{

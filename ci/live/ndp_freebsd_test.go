@@ -9,7 +9,7 @@ import (
 )
 
 func TestBSDNDPListings(t *testing.T) {
-	h := newHost(t)
+	h := bsdHost(t)
 	h.sh(t, quietHost, neighborHost, "ndp -s 2001:db8::5 2:0:0:0:0:5 proxy", "ndp -s fe80::5%epair0a 2:0:0:0:0:6",
 		"ndp -s 2001:db8:0:0:1111:2222:3333:4444 2:0:0:0:0:7", "ndp -s fe80::1111:2222:3333:4444%epair0a 2:0:0:0:0:8")
 	for _, line := range []string{
@@ -24,14 +24,22 @@ func TestBSDNDPListings(t *testing.T) {
 }
 
 func TestBSDNDPWrites(t *testing.T) {
-	w := newTwins(t, neighborHost, "route -q -6 add 2001:db8:9::/64 2001:db8::9", "route -q -6 add 2001:db8:9::9 2001:db8::9")
+	w := bsdTwins(t, neighborHost, "route -q -6 add 2001:db8:9::/64 2001:db8::9", "route -q -6 add 2001:db8:9::9 2001:db8::9")
+	// On the loopback the ndp of 14 passes on what netlink says, which ifkit does not write through.
+	for _, line := range []string{"ndp -s ::1 2:0:0:0:0:8", "ndp -d ::1"} {
+		if !netlinked() {
+			bsdSameWrite(t, w, line)
+		} else if got := w.ours.ifkit(t, strings.Fields(line)...); got.status != 1 {
+			t.Errorf("%s: got %+v, want status 1", line, got)
+		}
+	}
 	file := publicFile(t, "# hosts\n2001:db8::20 2:0:0:0:0:20 proxy\n\nfe80::20%epair0a\t02:00:00:00:00:21\n")
 	for _, line := range []string{
 		"-s 2001:db8::5 2:0:0:0:0:5", "-s 2001:db8::5 2:0:0:0:0:6 proxy", "-s fe80::5%epair0a 2:0:0:0:0:7", "-s 2001:db8:9::1 2:0:0:0:0:8",
-		"-s 2001:db8:9::9 2:0:0:0:0:8", "-s 2002::1 2:0:0:0:0:8", "-s ::1 2:0:0:0:0:8",
-		"-n -d 2001:db8::5", "-n -d 2001:db8::5", "-d fe80::5%epair0a", "-d 2002::1", "-d ::1", "-f " + file, "-cn",
+		"-s 2001:db8:9::9 2:0:0:0:0:8", "-s 2002::1 2:0:0:0:0:8",
+		"-n -d 2001:db8::5", "-n -d 2001:db8::5", "-d fe80::5%epair0a", "-d 2002::1", "-f " + file, "-cn",
 	} {
-		w.same(t, strings.Fields("ndp "+line)...)
+		bsdSameWrite(t, w, "ndp "+line)
 	}
 	if r := w.asUser().same(t, "ndp", "-s", "2001:db8::5", "2:0:0:0:0:5"); r.status == 0 {
 		t.Error("an ordinary user set an entry")
@@ -45,7 +53,7 @@ func TestBSDNDPWrites(t *testing.T) {
 }
 
 func TestBSDNDPOnManyVLANs(t *testing.T) {
-	h := newHost(t)
+	h := bsdHost(t)
 	h.grow(t, lab.VLANs6, 200) // the system's ndp is quadratic
 	if rows := strings.Count(h.same(t, "ndp", "-an").stdout, "\n"); rows != 201 {
 		t.Errorf("%d lines, want a header and 200 rows", rows)

@@ -1,6 +1,23 @@
 package live
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
+
+// bsdSameRoute allows for the route of 14, which exits with 0 where it finds none.
+func bsdSameRoute(t *testing.T, h *host, destination string) {
+	t.Helper()
+	line := "route -n get " + destination
+	const notFound = "route: route has not been found"
+	if !netlinked() || !strings.HasPrefix(h.real(t, strings.Fields(line)...).stderr, notFound) {
+		bsdnetSame(t, h, line)
+		return
+	}
+	if got, want := h.ifkit(t, strings.Fields(line)...), (result{"", notFound + "\n", 3}); got != want {
+		t.Errorf("%s:\n%s", line, difference(want, got))
+	}
+}
 
 func TestBSDRouteGet(t *testing.T) {
 	h := bsdnetHost(t)
@@ -12,11 +29,14 @@ func TestBSDRouteGet(t *testing.T) {
 		"-6 2001:db8:7::1", "-6 fe80::77%wan0", "-6 fe80::ff:fe00:101%wan0", "-6 fe80::%lo0/64", "-6 fe80::77",
 		"-6 ::ffff:1.2.3.4", "-6 ff02::1%wan0", "2001:db8::1", "",
 	} {
-		bsdnetSame(t, h, "route -n get "+destination)
+		bsdSameRoute(t, h, destination)
 	}
 	bsdnetSame(t, h, "route -6qn show default", "route", "route -n")
 }
 
 func TestBSDRouteGetWithoutRoutes(t *testing.T) {
-	bsdnetSame(t, newHost(t), "route -n get default", "route -n get 192.0.2.1", "route -n get -inet6 default")
+	h := bsdHost(t)
+	for _, destination := range []string{"default", "192.0.2.1", "-inet6 default"} {
+		bsdSameRoute(t, h, destination)
+	}
 }

@@ -42,7 +42,8 @@ func (l *Lab) open() (err error) {
 		return fmt.Errorf("a VNET jail needs root and a kernel with VIMAGE: %w", err)
 	}
 	l.keeper = exec.Command("/bin/sh", "-c", "read line")
-	if l.keeperInput, err = l.keeper.StdinPipe(); err == nil {
+	l.keeperInput, err = l.keeper.StdinPipe()
+	if err == nil {
 		l.keeper.SysProcAttr = &syscall.SysProcAttr{Jail: l.jid}
 		err = l.keeper.Start()
 	}
@@ -80,7 +81,8 @@ func (l *Lab) Supervise(cmd *exec.Cmd, run func() error) (err error) {
 	}
 	cmd.SysProcAttr.Jail, cmd.SysProcAttr.Pdeathsig = l.jid, syscall.SIGKILL
 	if cmd.Dir == "" { // Entering a jail changes to its root.
-		if cmd.Dir, err = os.Getwd(); err != nil {
+		cmd.Dir, err = os.Getwd()
+		if err != nil {
 			return err
 		}
 	}

@@ -18,6 +18,7 @@ import (
 const (
 	VLANs     Shape = "vlans"
 	VLANs6    Shape = "vlans6"
+	Firewall  Shape = "firewall"
 	Addresses Shape = "addresses"
 	Small     Shape = "small"
 )
@@ -28,13 +29,14 @@ const (
 )
 
 var plans = map[Shape]plan{
-	VLANs:     {"VLANs vlan0… on epairs, each with an IPv4 address, hence an ARP entry", maxVLANs, true, vlans(only4)},
-	VLANs6:    {"the same with an IPv6 address, hence an NDP entry", maxVLANs, true, vlans(only6)},
+	VLANs:     {"VLANs vlan0… on epairs, each with an IPv4 address, hence an ARP entry", maxVLANs, true, vlans(only4, false)},
+	VLANs6:    {"the same with an IPv6 address, hence an NDP entry", maxVLANs, true, vlans(only6, false)},
+	Firewall:  {"the same with an IPv4 and a link-local IPv6 address", maxVLANs, true, vlans(only4, true)},
 	Addresses: {"SIZE IPv4 aliases on epair0a", 1 << 22, false, aliases},
 	Small:     {"lo0, epair0a and epair0b, with addresses; SIZE is 3", 3, false, small},
 }
 
-func vlans(f families) func(from, to int) error {
+func vlans(f families, linkLocal bool) func(from, to int) error {
 	return func(from, to int) error {
 		return withIoctls(func(c *ioctls) {
 			for i := from; i < to; i++ {
@@ -44,6 +46,9 @@ func vlans(f families) func(from, to int) error {
 				}
 				c.create(name, &vlanRequest{parent: interfaceName(trunk + "a"), tag: uint16(1 + i%vlansPerTrunk)})
 				c.furnish(name, i, f)
+				if linkLocal {
+					c.address6(name, netip.MustParsePrefix("fe80::1/64"))
+				}
 			}
 		})
 	}
@@ -83,11 +88,13 @@ func withIoctls(configure func(*ioctls)) (err error) {
 		return fmt.Errorf("sysctl: %w: %s", err, out)
 	}
 	var c ioctls
-	if c.inet, err = unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0); err != nil {
+	c.inet, err = unix.Socket(unix.AF_INET, unix.SOCK_DGRAM, 0)
+	if err != nil {
 		return os.NewSyscallError("socket", err)
 	}
 	defer func() { _ = unix.Close(c.inet) }()
-	if c.inet6, err = unix.Socket(unix.AF_INET6, unix.SOCK_DGRAM, 0); err != nil {
+	c.inet6, err = unix.Socket(unix.AF_INET6, unix.SOCK_DGRAM, 0)
+	if err != nil {
 		return os.NewSyscallError("socket", err)
 	}
 	defer func() { _ = unix.Close(c.inet6) }()
