@@ -1,6 +1,10 @@
 package main
 
-import "github.com/ifkit/ifkit/ci/internal/lab"
+import (
+	"strings"
+
+	"github.com/ifkit/ifkit/ci/internal/lab"
+)
 
 const perEntryName = "lookup per entry"
 
@@ -22,5 +26,20 @@ func cases() []benchCase {
 		listing("netstat-r", lab.VLANs, vlanSizes, "netstat -rn", "names routes", "/30 ", linear()),
 		listing("ifconfig", lab.VLANs, vlanSizes, "ifconfig -a", "interfaces", "netmask 0xfffffffc"),
 		listing("ndp", lab.VLANs6, vlanSizes, "ndp -an", "names neighbours6", "2001:db8:", linear()),
+		{name: "ip-link", shape: lab.VLANs, sizes: vlanSizes, command: "ip link", floor: "names", row: ": vlan", targets: []target{linear()}},
+		firewall("arp", "arp -an", "names neighbours4", " on vlan", 4),
+		firewall("ndp", "ndp -an", "names neighbours6", "fe80::1%vlan", 300),
+		firewall("routes", "netstat -rn", "names routes", "/30 ", 300),
+		firewall("counters", "netstat -in", "interfaces", "/30 ", 300),
+		firewall("ifconfig", "ifconfig -a", "interfaces", "netmask 0xfffffffc", 50),
 	}
+}
+
+// firewall times a drop-in link against the tools of 14, whose C library reads
+// every interface again for each link-local address.
+func firewall(name, command, floor, row string, lead float64) benchCase {
+	tool, _, _ := strings.Cut(command, " ")
+	c := listing("firewall-"+name, lab.Firewall, []int{1500}, command, floor, row, faster(lead, tool))
+	c.viaLink = true
+	return c
 }
