@@ -1,15 +1,18 @@
 package ifkit_test
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"log"
 	"net/netip"
+	"strings"
 
 	"github.com/ifkit/ifkit"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/ifkittest"
 )
 
 // openExample stands in for ifkit.Open(), so that the output is the same everywhere.
@@ -238,4 +241,71 @@ func ExampleHost_ApplyAll() {
 	// Output:
 	// change 1 is not valid
 	// change 2 is not valid
+}
+
+// A plan makes a host match a file, and can be reversed.
+func ExampleHost_PlanFile() {
+	ctx := context.Background()
+	host, err := ifkittest.New().Open() // or ifkit.Open(), as root
+	if err != nil {
+		log.Fatal(err)
+	}
+	plan, err := host.PlanFile(ctx, strings.NewReader(`{
+		"links": [{"name": "br0", "kind": "bridge", "flags": ["up"]}],
+		"addresses": [{"link": "br0", "prefix": "192.0.2.1/24"}]
+	}`), ifkit.PlanOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	for _, step := range plan.Steps {
+		fmt.Println(step.Type, step.Object())
+	}
+	fmt.Println(plan.Apply(ctx), plan.Reverse(ctx))
+	// Output:
+	// added links
+	// added addresses
+	// <nil> <nil>
+}
+
+func ExampleHost_CreateLink() {
+	host, err := ifkittest.New().Open() // or ifkit.Open(), as root
+	if err != nil {
+		log.Fatal(err)
+	}
+	link, err := host.CreateLink(context.Background(), core.AddLink{Kind: "veth", Name: "near", Peer: &core.AddLink{Name: "far"}})
+	fmt.Println(link.Index, link.ParentName, err)
+	// Output: 2 far <nil>
+}
+
+func ExampleHost_Rules() {
+	host, err := ifkittest.New().Open() // or ifkit.Open()
+	if err != nil {
+		log.Fatal(err)
+	}
+	for rule, err := range host.Rules(context.Background(), core.RuleFilter{Family: core.IPv6}) {
+		if err != nil {
+			log.Fatal(err)
+		}
+		fmt.Println(rule.Priority, rule.Action, rule.Table)
+	}
+	// Output:
+	// 0 lookup 255
+	// 32766 lookup 254
+}
+
+func ExampleReadSnapshot() {
+	taken, err := openExample().Snapshot(context.Background(), core.SnapshotOptions{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var file bytes.Buffer
+	if err := ifkit.WriteSnapshot(&file, taken); err != nil {
+		log.Fatal(err)
+	}
+	stored, err := ifkit.ReadSnapshot(&file)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(len(stored.Links), "links,", len(core.Diff(taken, stored)), "differences")
+	// Output: 2 links, 0 differences
 }
