@@ -107,7 +107,8 @@ func (p *Plan) Apply(ctx context.Context) error {
 		return &core.Error{Op: "apply a plan", Err: errors.New("the host has changed since it was made")}
 	}
 	p.applied = current
-	if err = current.Start(ctx); err == nil {
+	err = current.Start(ctx)
+	if err == nil {
 		err = current.Finish(ctx)
 	}
 	p.Warnings = current.Warnings

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"net/netip"
 	"slices"
 	"strings"
 	"testing"
@@ -187,6 +188,20 @@ func TestPlanKeepsTheRowsThatTheKernelWouldDrop(t *testing.T) {
 	if got := briefSteps(r.plan(want, ifkit.PlanOptions{})); got != "" {
 		t.Errorf("got %q to do, want nothing", got)
 	}
+}
+
+func TestPlanPutsADroppedRouteBackBeforeItsRival(t *testing.T) {
+	r := newRouter(t)
+	spare := core.PutRoute{Mode: core.Append, Route: core.Route{Destination: netip.MustParsePrefix("10.11.0.0/16"), Type: core.RouteBlackhole}}
+	if err := r.host.Apply(t.Context(), spare); err != nil {
+		t.Fatal(err)
+	}
+	before, plan := r.snapshot(), r.plan(`{"links": [{"name": "v10", "flags": []}]}`, ifkit.PlanOptions{})
+	r.apply(plan)
+	if err := plan.Reverse(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	r.wantUnchangedSince(before)
 }
 
 func TestPlanOfASnapshotKeepsToTheNamedLinks(t *testing.T) {

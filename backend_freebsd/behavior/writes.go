@@ -8,9 +8,10 @@ import (
 
 func writes() *backend.Writes {
 	return &backend.Writes{
-		Kinds:    []string{"bridge", "disc", "dummy", "edsc", "gif", "gre", "ipsec", "lagg", "me", "tap", "tun", "veth", "vlan"},
-		Stacked:  []string{"vlan"},
-		PeerKind: "veth", PairedBy: setting.BSDOriginalName.Name,
+		Kinds:       []string{"bridge", "disc", "edsc", "epair", "gif", "gre", "ipsec", "lagg", "me", "tap", "tun", "vlan"},
+		Stacked:     []string{"vlan"},
+		KindAliases: map[string]string{"veth": "epair", "dummy": "edsc"},
+		PeerKind:    "epair", PairedBy: setting.BSDOriginalName.Name,
 		Modes: core.LinkNoARP | core.LinkStayPromiscuous | core.LinkStaticARP | core.LinkStickyARP | core.LinkMonitor |
 			core.LinkDriver0 | core.LinkDriver1 | core.LinkDriver2,
 		OwnLinks: []string{"lo0", "pflog0", "pfsync0", "enc0", "ipfw0"},

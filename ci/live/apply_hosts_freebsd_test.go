@@ -31,7 +31,11 @@ func randomFreeBSDHost(t testing.TB, h *host, d *dice) {
 		d.maybe(40, "ifconfig br0 static %s 02:00:00:00:01:%s", port, d.pick("01", "02"))
 	}
 	for i, link := range []string{"a1", "br0", "v10", "agg"} {
-		d.maybe(30, "ifconfig %s %s", link, d.pick("mtu 1400", "description uplink", "staticarp"))
+		mtu := "mtu 1400"
+		if link == "a1" {
+			mtu = "mtu 9000" // a lower one would leave its VLAN with an MTU that cannot be set
+		}
+		d.maybe(30, "ifconfig %s %s", link, d.pick(mtu, "description uplink", "staticarp"))
 		for range 2 {
 			d.maybe(55, "ifconfig %s inet 10.0.%d.%s/24 alias", link, i, d.pick("1", "2"))
 		}

@@ -108,7 +108,7 @@ func randomLinuxHost(t testing.TB, h *host, d *dice, moreKinds bool) {
 var (
 	// unconfigured matches what the kernel sets by itself, or a moment later.
 	unconfigured = regexp.MustCompile(`(?m)^\d+: | (state|qdisc|\w*_timer|port_id|port_no|designated_\w+|bridge_id|root_\w+|topology_change\w*|config_pending|` +
-		`tso_max_\w+|mii_status|link_failure_count|perm_hwaddr|permaddr|active_slave|ad_aggregator\w*|ad_num_ports|ad_actor_key|ad_partner_\w+|ad_actor_oper\w+) +\S+|` +
+		`tso_max_\w+|promiscuity|allmulti|mii_status|link_failure_count|perm_hwaddr|permaddr|active_slave|ad_aggregator\w*|ad_num_ports|ad_actor_key|ad_partner_\w+|ad_actor_oper\w+) +\S+|` +
 		`NO-CARRIER,|,LOWER_UP|,M-DOWN| linkdown| tentative`)
 	kernelsOwn = regexp.MustCompile(`^(multicast|anycast|local|broadcast) .*proto kernel| self permanent$| master \S+ (permanent)?$`)
 )

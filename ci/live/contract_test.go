@@ -243,7 +243,7 @@ func TestContractPartsComeOnlyWhenAskedFor(t *testing.T) {
 	onEachMachine(t, func(t *testing.T, m contractMachine) {
 		host := m.host(t)
 		for _, with := range []core.LinkParts{0, core.WithStats, core.WithDetails} {
-			link := contractOnly(t, host.Links(t.Context(), core.LinkFilter{Index: 1, With: with}))
+			link := contractOnly(t, host.Links(t.Context(), core.LinkFilter{Up: true, With: with}))
 			if got, want := link.Details != nil, with == core.WithDetails; got != want {
 				t.Errorf("With %v: got details %v, want %v", with, got, want)
 			}

@@ -75,7 +75,8 @@ func TestLibraryPagesBreakInOtherPlaces(t *testing.T) {
 			pages++
 		})
 		for _, err := range view.Routes(t.Context(), core.RouteFilter{Family: core.IPv4}) {
-			if rows++; err != nil {
+			rows++
+			if err != nil {
 				t.Fatal(err)
 			}
 		}
@@ -139,13 +140,15 @@ func TestLibrarySnapshotKeepsTheRoutesThatADumpSkips(t *testing.T) {
 				t.Fatal(err)
 			}
 			if s.Consistent {
-				if consistent++; stable(s.Routes) != count {
+				consistent++
+				if stable(s.Routes) != count {
 					t.Errorf("a consistent snapshot has %d of %d routes", stable(s.Routes), count)
 				}
 			}
 		}
-		if t.Logf("of %d: %d plain dumps skipped a route, %d snapshots were consistent", tries, short, consistent); consistent == 0 {
-			t.Fail()
+		t.Logf("of %d: %d plain dumps skipped a route, %d snapshots were consistent", tries, short, consistent)
+		if consistent == 0 {
+			t.Error("got no consistent snapshot, want some")
 		}
 	})
 }

@@ -112,7 +112,8 @@ func TestLibraryHeedsCancellation(t *testing.T) {
 		defer cancel()
 		var watchErr error
 		for event, err := range library.Watch(ctx, core.WatchOptions{}) {
-			if watchErr = err; event.Type == core.EventSynced {
+			watchErr = err
+			if event.Type == core.EventSynced {
 				go cancel()
 			}
 		}

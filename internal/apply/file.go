@@ -118,7 +118,8 @@ func (f *File) readText(in io.Reader) ([]byte, error) {
 	}
 	text := bufio.NewReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	opening, _ := text.Peek(text.Size()) // an error comes again below
-	if opening = bytes.TrimSpace(opening); len(opening) > 0 && opening[0] != '{' {
+	opening = bytes.TrimSpace(opening)
+	if len(opening) > 0 && opening[0] != '{' {
 		return nil, f.errorf(`want a JSON object, such as {"links": […]}, not %.20q`, opening)
 	}
 	if _, err := data.ReadFrom(io.LimitReader(text, maxSize+1)); err != nil {

@@ -23,6 +23,10 @@ func (g *goal) isPermanent(l *core.Link) bool {
 	return l.Kind == "" || hasDevice || slices.Contains(g.kernel.HardwareKinds, l.Kind) || slices.Contains(g.kernel.OwnLinks, l.Name)
 }
 
+func (g *goal) hasUnknownPeer(l *core.Link) bool {
+	return l.Kind == g.kernel.PeerKind && l.Parent.Value == 0 && !l.ParentNamespaceID.Valid
+}
+
 // whyAnew returns the field in which a link can change only by being made anew, or "".
 func (g *goal) whyAnew(w *linkWish, have *core.Link) string {
 	_, fixed := w.ofKind.differences(detailsOf(have).Kind, g.group(setting.OfKind, have.Kind))
@@ -40,8 +44,13 @@ func (g *goal) whyAnew(w *linkWish, have *core.Link) string {
 func (r *resolver) doomLinks() error {
 	above := r.before.dependents()
 	if r.file.has&core.LinkObjects != 0 {
-		for id, link := range r.before.links {
-			if r.prunesOn(id) && !r.needed[id] && !r.isPermanent(link) {
+		for i := range r.before.Links {
+			link, id := &r.before.Links[i], r.before.Links[i].Index
+			switch {
+			case !r.prunesOn(id) || r.needed[id] || r.isPermanent(link):
+			case r.hasUnknownPeer(link):
+				r.warn("link %q is not removed, as its other end is not known", link.Name)
+			default:
 				r.doomed[id] = &doom{index: id}
 			}
 		}
@@ -82,6 +91,8 @@ func (r *resolver) clearAway(id int, above map[int][]int) error {
 		return nil
 	case r.isPermanent(have):
 		return fmt.Errorf("and %q is physical, or the kernel's own", have.Name)
+	case r.hasUnknownPeer(have):
+		return fmt.Errorf("and the other end of %q is not known", have.Name)
 	case !r.options.Prune:
 		return fmt.Errorf("which deletes %q and so needs --prune", have.Name)
 	case w == nil && d == nil:
@@ -173,7 +184,7 @@ func (r *resolver) clearRivals(above map[int][]int) error {
 
 func lossOf(l *core.Link) string {
 	switch {
-	case l.ParentNamespaceID.Valid && l.Kind == "veth":
+	case l.ParentNamespaceID.Valid && (l.Kind == "veth" || l.Kind == "epair"):
 		return "its far end in another namespace, and what the model lacks, such as tc"
 	case l.Kind == "wireguard" || l.Kind == "macsec" || l.Kind == "wg":
 		return "its keys, and what else the model lacks, such as tc"

@@ -5,7 +5,6 @@ import (
 	"strconv"
 
 	"github.com/ifkit/ifkit/core"
-	"github.com/ifkit/ifkit/internal/kind"
 	"github.com/ifkit/ifkit/internal/setting"
 )
 
@@ -139,8 +138,12 @@ func (r *linkRound) create(w *linkWish) {
 func (r *linkRound) newEnd(w *linkWish) core.AddLink {
 	add := core.AddLink{Name: w.name, MTU: w.mtu.Value, QueueLength: w.queue, HardwareAddr: w.mac}
 	// An address that is inherited goes on following the parent's.
-	if parent := r.link(w.parent.Value); parent != nil && w.kind == "vlan" && parent.HardwareAddr == w.mac {
+	parent := r.link(w.parent.Value)
+	if parent != nil && w.kind == "vlan" && parent.HardwareAddr == w.mac {
 		add.HardwareAddr = ""
+	}
+	if parent != nil && slices.Contains(r.kernel.Stacked, w.kind) && add.MTU > parent.MTU {
+		add.MTU = 0 // if the kernel refuses it, an undoing still has the link
 	}
 	joinsDown := r.kernel.Masters[r.kindOf(w.master.Value)].JoinsDown
 	if master := r.link(w.master.Value); master != nil && !joinsDown {
@@ -234,41 +237,3 @@ func (r *linkRound) makeIdle(w *linkWish, have *core.Link, d *linkChanges, step 
 	}
 	return true
 }
-
-// fix has the ports of a master that is emptied or made anew join it again.
-func (t linkTable) fix(first *comparison, planned reached) {
-	for i := range first.view.Links {
-		port := &first.view.Links[i]
-		if t.linkByID[port.Master] == nil || !planned.dropped[port.Master] || t.doomed[port.Index] != nil {
-			continue
-		}
-		if t.linkByID[port.Index] == nil {
-			t.addLinkWish(&linkWish{id: port.Index, name: port.Name, kind: port.Kind, position: -1})
-		}
-		if w, old := t.linkByID[port.Index], t.wishOf(first.view, port); w.master.Or(port.Master) == port.Master && t.kindOf(port.Master) == port.MasterKind {
-			w.master = old.master
-			if !w.port.exact {
-				w.port.list = mergeSettings(old.port.list, w.port.list)
-			}
-			if !w.hasVLANs && t.doomed[port.Master] != nil {
-				w.vlans, w.hasVLANs = old.vlans, old.hasVLANs
-			}
-			if t.kernel.Masters[port.MasterKind].JoinsDown {
-				w.keepState(port)
-			}
-		}
-	}
-}
-
-func (t linkTable) restore(before *view, done reached) {
-	for i := range before.Links {
-		if link := &before.Links[i]; done.links[link.Index] {
-			t.addLinkWish(t.wishOf(before, link))
-		}
-	}
-	t.sortLinks()
-}
-
-func (linkTable) unlearned(_, _ *view, _ reached) []string { return nil }
-
-func (linkTable) withoutNewIDs(e *core.Event) { hideNewIDs(kind.Links, e) }

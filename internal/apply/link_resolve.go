@@ -58,6 +58,7 @@ func (r *resolver) declareLink(position int, l *core.Link) *fieldError {
 		return nil
 	}
 	w := &linkWish{id: id, name: r.ids.names[id], kind: strings.ToLower(l.Kind), position: position}
+	w.kind = cmp.Or(r.kernel.KindAliases[w.kind], w.kind)
 	// A snapshot without details may not tell the kind.
 	if have != nil && (!r.file.source(kind.Links, position).given.has("kind") || r.file.whole && w.kind == "" && l.Details == nil) {
 		w.kind = have.Kind

@@ -83,7 +83,8 @@ func Make(ctx context.Context, host Host, behavior *backend.Behavior, file *File
 	for {
 		p := &Plan{host: host, kernel: behavior.Writes(), Warnings: slices.Clone(file.warnings)}
 		var err error
-		if p.before, err = p.read(ctx, reading); err != nil {
+		p.before, err = p.read(ctx, reading)
+		if err != nil {
 			return nil, err
 		}
 		g, err := p.resolve(file, behavior, options)
@@ -159,6 +160,9 @@ func (p *Plan) warn(format string, args ...any) {
 		p.Warnings = append(p.Warnings, warning)
 	}
 }
+
+// LinkName names the link with an index in the steps, or returns "".
+func (p *Plan) LinkName(index int) string { return p.ids.names[index] }
 
 // Start takes the steps that are not Last. After an error the caller should Undo.
 func (p *Plan) Start(ctx context.Context) error { return p.forward.converge(ctx, stageLast) }

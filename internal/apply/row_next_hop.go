@@ -55,7 +55,8 @@ func (nextHops) complete(r *resolver, w *wish[core.NextHopObject]) *fieldError {
 		o.Family = core.IPv4
 	}
 	var err *fieldError
-	if o.Settings, err = r.resolveSettings(o.Settings, objectSettings); err != nil {
+	o.Settings, err = r.resolveSettings(o.Settings, objectSettings)
+	if err != nil {
 		return err.inside(".settings")
 	}
 	return checkAddr("gateway", o.Gateway, core.AnyFamily)

@@ -57,7 +57,8 @@ func (t routes) complete(r *resolver, w *wish[core.Route]) *fieldError {
 	}
 	zone, isZoned := route.Settings.Lookup(setting.RouteZone.Name)
 	var err *fieldError
-	if route.Settings, err = r.resolveSettings(route.Settings, routeSettings); err != nil {
+	route.Settings, err = r.resolveSettings(route.Settings, routeSettings)
+	if err != nil {
 		return err.inside(".settings")
 	}
 	if isZoned { // which is a part of the route's key

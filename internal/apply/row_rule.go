@@ -31,7 +31,8 @@ func (rules) complete(r *resolver, w *wish[core.Rule]) *fieldError {
 		return mistake("table", "a rule needs a table, or another action")
 	}
 	var err *fieldError
-	if rule.Settings, err = r.resolveSettings(rule.Settings, ruleSettings); err != nil {
+	rule.Settings, err = r.resolveSettings(rule.Settings, ruleSettings)
+	if err != nil {
 		return err.inside(".settings")
 	}
 	return cmp.Or(checkAddr("source", rule.Source.Addr(), rule.Family), checkAddr("destination", rule.Destination.Addr(), rule.Family))

@@ -125,7 +125,8 @@ func (s *slot[T]) match() (differs bool) {
 	for _, closely := range [...]bool{true, false} {
 		s.pairUp(func(p *pair[T], h *held[T]) bool {
 			mayChange := h.owner == operator || h.owner == daemon && (s.managed || p.owner == daemon) || h.isSurplus
-			return mayChange && (closely || !p.optional) && t.succeeds(&p.row, h.row, closely)
+			mayRewrite := !p.optional && (t.rewritten == nil || t.rewritten.touches(t.kind.Object(), t.family(h.row)))
+			return mayChange && (closely || mayRewrite) && t.succeeds(&p.row, h.row, closely)
 		})
 	}
 	for i := range s.pairs {

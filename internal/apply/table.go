@@ -89,6 +89,8 @@ type table[T core.Row] struct {
 	wishes []wish[T]
 	// removable says which rows without a wish should go.
 	removable func(r *T, whose owner) bool
+	// rewritten, if set, has the only families in which a row may be changed into quite another.
+	rewritten *effects
 	// unplanned has the rows that the last comparison left as they are, without a wish.
 	unplanned []*T
 	isFixed   bool
@@ -135,13 +137,19 @@ func (t *table[T]) wasWritten(e *effects) func(*T, owner) bool {
 
 func (t *table[T]) restore(before *view, done reached) {
 	rows := *t.kind.Rows(before.Snapshot)
+	// A row gets its old place only if its rivals are wished for too.
+	families := map[row.Key]bool{}
 	for i := range rows {
-		whose := t.ownerOf(&rows[i], before.link)
-		if whose <= daemon && t.mayBeDropped(&rows[i], done) {
+		if t.ownerOf(&rows[i], before.link) <= daemon && t.mayBeDropped(&rows[i], done) {
+			families[t.family(&rows[i])] = true
+		}
+	}
+	for i := range rows {
+		if whose := t.ownerOf(&rows[i], before.link); whose <= daemon && families[t.family(&rows[i])] {
 			t.wishes = append(t.wishes, wish[T]{row: rows[i], owner: whose})
 		}
 	}
-	t.removable = t.wasWritten(done.effects)
+	t.removable, t.rewritten = t.wasWritten(done.effects), done.effects
 }
 
 func (t *table[T]) fix(first *comparison, planned reached) {
@@ -163,7 +171,7 @@ func (t *table[T]) fix(first *comparison, planned reached) {
 	}
 	allowed, isPlanned := t.removable, t.wasWritten(&first.effects)
 	t.removable = func(r *T, whose owner) bool { return allowed(r, whose) && isPlanned(r, whose) }
-	t.isFixed, t.unplanned = true, nil
+	t.isFixed, t.unplanned, t.rewritten = true, nil, &first.effects
 }
 
 func (t *table[T]) unlearned(before, now *view, done reached) (lost []string) {

@@ -88,23 +88,21 @@ func (p *Plan) pairEnds(links []core.Link) {
 	if p.kernel.PairedBy == "" {
 		return
 	}
-	single := map[string]*core.Link{}
+	marked := map[string][]*core.Link{}
 	for i := range links {
 		end := &links[i]
-		mark, isMarked := detailsOf(end).Device.Lookup(p.kernel.PairedBy)
-		if end.Kind != p.kernel.PeerKind || !isMarked || end.ParentName != "" {
-			continue
+		if mark, isMarked := detailsOf(end).Device.Lookup(p.kernel.PairedBy); isMarked && end.Kind == p.kernel.PeerKind && end.ParentName == "" {
+			marked[mark.Text] = append(marked[mark.Text], end)
 		}
-		other := single[mark.Text]
-		if other == nil {
-			single[mark.Text] = end
-			continue
-		}
-		delete(single, mark.Text)
-		end.Parent, end.ParentName, other.Parent, other.ParentName = core.Some(other.Index), other.Name, core.Some(end.Index), end.Name
 	}
-	for _, end := range single {
-		end.ParentNamespaceID.Valid = true
+	// Ends that came from other jails may share a mark. Then none has a known peer.
+	for _, ends := range marked {
+		switch a, b := ends[0], ends[len(ends)-1]; len(ends) {
+		case 1:
+			a.ParentNamespaceID.Valid = true
+		case 2:
+			a.Parent, a.ParentName, b.Parent, b.ParentName = core.Some(b.Index), b.Name, core.Some(a.Index), a.Name
+		}
 	}
 }
 

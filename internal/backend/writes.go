@@ -10,6 +10,8 @@ import (
 type Writes struct {
 	// Kinds lists the links that can be made, and Stacked those that need a parent.
 	Kinds, Stacked []string
+	// KindAliases leads from the other system's word for a kind to this one's.
+	KindAliases map[string]string
 	// PeerKind is the link that comes in pairs. Each end is the other's parent, or
 	// else the two agree in the device setting PairedBy.
 	PeerKind, PairedBy string

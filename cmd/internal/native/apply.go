@@ -10,9 +10,9 @@ import (
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/cmd/internal/native/internal/applylock"
-	"github.com/ifkit/ifkit/cmd/internal/native/internal/changes"
 	"github.com/ifkit/ifkit/cmd/internal/native/internal/namespaces"
 	"github.com/ifkit/ifkit/cmd/internal/native/internal/table"
+	"github.com/ifkit/ifkit/cmd/internal/native/internal/wording"
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/apply"
 	"github.com/ifkit/ifkit/internal/backend"
@@ -79,7 +79,7 @@ could not be undone.`,
 	flags := command.Flags()
 	flags.BoolVarP(&f.dryRun, "dry-run", "n", false, "print the plan, and change nothing")
 	flags.BoolVar(&f.Prune, "prune", false, "remove the rows that FILE lacks, of the kinds that it has")
-	flags.BoolVar(&f.PruneRules, "prune-rules", false, "with --prune, remove rules even if FILE is not a snapshot")
+	flags.BoolVar(&f.PruneRules, "prune-rules", false, "prune rules even if FILE is not a snapshot")
 	flags.BoolVar(&f.Managed, "managed", false, "include rows that expire or have a daemon's protocol")
 	flags.DurationVar(&f.confirm, "confirm", 0, "undo everything unless it is confirmed within `TIME`, such as 60s")
 	flags.BoolVar(&f.accept, "accept", false, "confirm the apply that is waiting on this host")
@@ -144,7 +144,8 @@ func (a *app) apply(ctx context.Context, path string, f *applyFlags) error {
 	}
 	run := &applyRun{app: a, patience: f.confirm, readsAnswer: path != standardStream}
 	if !f.dryRun { // the lock comes before the reading, which another apply would outdate
-		if run.files, err = a.applyFiles(); err != nil {
+		run.files, err = a.applyFiles()
+		if err != nil {
 			return err
 		}
 		run.lock, err = run.files.Lock(func() { a.env.Warnf("ifkit apply: waiting for another apply on this host\n") })
@@ -153,7 +154,8 @@ func (a *app) apply(ctx context.Context, path string, f *applyFlags) error {
 		}
 		defer func() { _ = run.lock.Close() }()
 	}
-	if run.plan, err = apply.Make(ctx, host, backend.Of(host).Behavior(), file, f.Options); err != nil {
+	run.plan, err = apply.Make(ctx, host, backend.Of(host).Behavior(), file, f.Options)
+	if err != nil {
 		return err
 	}
 	if !f.quiet {
@@ -185,7 +187,7 @@ func (a *app) printPlan(plan *apply.Plan, mainTable uint32) error {
 		}
 		return printJSON(a.env.Out, &document)
 	}
-	describer := &changes.Describer{MainTable: mainTable}
+	describer := &wording.Describer{MainTable: mainTable, LinkName: plan.LinkName}
 	for i := range plan.Steps {
 		step := &plan.Steps[i]
 		if err := a.printEvent(describer, &eventRow{Event: step.Event}); err != nil {

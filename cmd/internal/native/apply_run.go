@@ -64,6 +64,9 @@ func (r *applyRun) carryOut(ctx context.Context) error {
 		err = r.plan.Finish(ctx)
 	}
 	status, outcome := 0, "it was confirmed"
+	if errors.Is(err, context.Canceled) {
+		err = context.Cause(ctx) // which names the signal
+	}
 	if err != nil {
 		status, outcome = r.undo(context.WithoutCancel(ctx), err)
 	}

@@ -19,18 +19,14 @@ import (
 // Host is the common start of the paths of one network stack's files.
 type Host string
 
-// Of returns the files of the network namespace at that path. A system without
-// namespaces has one set for each root directory, and so for each jail.
+// Of returns the files of the network namespace at that path, or of the process's jail.
 func Of(namespace string) (Host, error) {
-	name := "apply"
-	var status syscall.Stat_t
-	if syscall.Stat(namespace, &status) == nil {
-		name += fmt.Sprint("-", status.Ino)
-	}
+	name := fmt.Sprint("apply-", identify(namespace))
 	// The last is for a user namespace, whose root cannot write to the others.
 	var err error
 	for _, dir := range []string{"/var/run/ifkit", "/run/ifkit", "/tmp/ifkit-" + strconv.Itoa(os.Geteuid())} {
-		if err = makePrivate(dir); err == nil {
+		err = makePrivate(dir)
+		if err == nil {
 			return Host(filepath.Join(dir, name)), nil
 		}
 	}
