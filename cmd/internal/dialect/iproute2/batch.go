@@ -17,21 +17,19 @@ type batch struct {
 	*session
 	file    string
 	changes []core.Change
-	lines   []*batchLine // the line of each change
+	lines   []batchLine // the line of each change
 	failed  bool
 }
 
 func (s *session) runBatch(file string) error {
-	lines, err := s.readBatch(file)
+	checked, err := s.checkBatch(file)
 	if err != nil {
 		return err
 	}
 	s.env.Commit() // the failures that follow are those of single lines
 	b := batch{session: s, file: file}
-	for line := range lines.All() {
-		if err := b.runLine(line); err != nil {
-			return err
-		}
+	if err := checked.each(s, b.runLine); err != nil {
+		return err
 	}
 	if err := b.applyGathered(); err != nil || !b.failed {
 		return err
@@ -39,14 +37,15 @@ func (s *session) runBatch(file string) error {
 	return cli.Exit(statusFailed)
 }
 
-func (b *batch) runLine(line *batchLine) error {
-	if line.run != nil || line.warning != "" {
+func (b *batch) runLine(c *command) error {
+	line, p := c.batchLine, c.plan
+	if p.run != nil || p.warning != "" {
 		if err := b.applyGathered(); err != nil {
 			return err
 		}
-		return b.report(line, b.runPlan(line.plan))
+		return b.report(line, b.runPlan(p))
 	}
-	change, err := line.change(b.session)
+	change, err := p.change(b.session)
 	if err == nil {
 		err = validate(change) // one invalid change would void those gathered with it
 	}
@@ -116,7 +115,7 @@ func (b *batch) applyGathered() error {
 
 // delegate has the system's ip run one line, which ifkit found that it cannot
 // only when the batch was under way.
-func (b *batch) delegate(line *batchLine) error {
+func (b *batch) delegate(line batchLine) error {
 	words, err := splitWords(nil, line.text)
 	if err != nil {
 		return err
@@ -131,7 +130,7 @@ func (b *batch) delegate(line *batchLine) error {
 }
 
 // report tells how a line ended, and returns an error if the batch must stop.
-func (b *batch) report(line *batchLine, err error) error {
+func (b *batch) report(line batchLine, err error) error {
 	if err != nil && b.env.CanAsk() && cli.Declined(err) {
 		err = b.delegate(line)
 	}

@@ -5,6 +5,7 @@ import (
 	"io"
 	"net/netip"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -88,6 +89,24 @@ func BenchmarkBatch(b *testing.B) {
 		env, _ := testEnv(testSnapshot(), file.String(), io.Discard)
 		if err := Run(b.Context(), env, []string{"-batch", "-"}); err != nil {
 			b.Fatal(err)
+		}
+	}
+}
+
+func TestALongBatchRunsEachLineOnce(t *testing.T) {
+	const lines = mostPlansKept + 3
+	var file strings.Builder
+	for i := range lines {
+		fmt.Fprintf(&file, "link set eth0 \\\n mtu %d\n\n", i+1)
+	}
+	got := runIP(t, testSnapshot(), file.String(), "-batch", "-")
+	changes := slices.Concat(got.applied...)
+	if len(changes) != lines {
+		t.Fatalf("got %d changes (%v), want %d", len(changes), got.err, lines)
+	}
+	for i, change := range changes {
+		if link, _ := change.(core.SetLink); int(link.MTU.Value) != i+1 {
+			t.Fatalf("change %d: got %v, want MTU %d", i, change, i+1)
 		}
 	}
 }
