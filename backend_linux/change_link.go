@@ -24,7 +24,7 @@ func (p *planner) planLink(change core.Change) (plan, error) {
 	case core.ConfigureLink:
 		return plan{steps: func(ctx context.Context) error { return p.backend.configureLink(ctx, &c) }}, nil
 	case core.DeleteLink:
-		return single(deleteLink(c))
+		return single(linkWrite(unix.RTM_DELLINK, c.Index, 0, 0), nil)
 	case core.AddAltName:
 		return single(altNameRequest(unix.RTM_NEWLINKPROP, unix.NLM_F_CREATE|unix.NLM_F_EXCL|unix.NLM_F_APPEND, c.Index, c.Name), nil)
 	case core.DeleteAltName:
@@ -98,10 +98,6 @@ func setLink(c *core.SetLink, namespaces *openNamespaces) (*request, error) {
 		r.body.Uint32(unix.IFLA_NET_NS_FD, descriptor)
 	}
 	return r, nil
-}
-
-func deleteLink(c core.DeleteLink) (*request, error) {
-	return linkWrite(unix.RTM_DELLINK, c.Index, 0, 0), nil
 }
 
 func altNameRequest(kind, flags uint16, index int, name string) *request {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/ifkit/ifkit/ci/internal/lab"
 )
 
 // kindBases are links for the others to rest on, with the same indexes on every host.
@@ -59,7 +61,8 @@ var kindsInVM = []string{
 	"ipv2 link u3 type ipvtap",
 	"sec1 link u0 type macsec",
 	"sec2 link u0 type macsec port 11 cipher gcm-aes-256 icvlen 12 encrypt on protect off replay on window 9 validate check encodingsa 2",
-	"sec3 link u1 type macsec sci 0102030405060708 send_sci off end_station on offload off",
+	"sec3 link u1 type macsec sci 0102030405060708",
+	"sec5 link u1 type macsec port 3 send_sci off end_station on",
 	"vl1 link u0 type vlan id 5 mvrp on",
 	"red type vrf table 7",
 	"bond1 type bond",
@@ -82,6 +85,15 @@ var kindsSince = []struct {
 	{601, "br2 type bridge no_linklocal_learn 1 vlan_filtering 1 mcast_vlan_snooping 1"},
 }
 
+// needTunnelDrivers loads the UDP encapsulations, which no request loads by itself.
+func needTunnelDrivers(t *testing.T) {
+	t.Helper()
+	if !lab.ThrowawayVM() {
+		t.Skip("this needs every tunnel driver, and loads kernel modules; the Linux VM runs it")
+	}
+	scratchHost(t).sh(t, "modprobe fou", "modprobe fou6")
+}
+
 func linkAdditions(links ...[]string) (lines []string) {
 	for _, link := range slices.Concat(links...) {
 		lines = append(lines, "link add "+link)
@@ -98,11 +110,13 @@ func kindTwins(t *testing.T, ip ipRelease) twins {
 	return w.against(ip)
 }
 
-// sameBatch runs the lines on both twins, and returns how many the real ip failed.
-func sameBatch(t *testing.T, w twins, lines []string) (failed int) {
+// sameBatch runs the lines on both twins, of which the kernel may refuse that many.
+func sameBatch(t *testing.T, w twins, lines []string, mostRefused int) {
 	t.Helper()
 	r := w.same(t, "ip", "-force", "-batch", publicFile(t, strings.Join(lines, "\n")+"\n"))
-	return strings.Count(r.stderr, "Command failed")
+	if refused := strings.Count(r.stderr, "Command failed"); refused > mostRefused {
+		t.Errorf("the kernel refused %d lines, want at most %d:\n%s", refused, mostRefused, r.stderr)
+	}
 }
 
 var detailOptions = []string{"-d", "-d -j", "-d -d -o"}
@@ -117,9 +131,7 @@ func TestIPLinkKinds(t *testing.T) {
 			"link set u3 up type bridge_slave priority 9 guard on", "link set br0 type bridge stp_state 0 forward_delay 200 mcast_querier 0",
 			"link property add dev u2 altname one altname two", "link set two arp off arp on", "link property del dev one altname two",
 		)
-		if failed := sameBatch(t, w, lines); failed != 0 {
-			t.Fatalf("ip refused %d of the lines, want none", failed)
-		}
+		sameBatch(t, w, lines, 0)
 		ipSame(t, w.ours, detailOptions, "link")
 		ipWrites(t, w,
 			"link set u2 type bridge_slave nobackup_port", "link set u2 type bridge_slave priority 99", "link set u2 type bridge_slave backup_port nope",
@@ -139,7 +151,7 @@ func TestIPLinkKinds(t *testing.T) {
 
 func TestIPLinkKindsInVM(t *testing.T) {
 	t.Parallel()
-	needLinkType(t, "gre")
+	needTunnelDrivers(t)
 	eachIP(t, func(t *testing.T, ip ipRelease) {
 		w, lines := kindTwins(t, ip), linkAdditions(kindsInVM)
 		for _, later := range kindsSince {
@@ -147,10 +159,8 @@ func TestIPLinkKindsInVM(t *testing.T) {
 				lines = append(lines, "link add "+later.line)
 			}
 		}
-		lines = append(lines, "link set u1 master bond1", "link set dum1 master red")
-		if failed := sameBatch(t, w, lines); failed != 0 {
-			t.Errorf("ip refused %d of the lines, want none", failed)
-		}
+		lines = append(lines, "link add dum2 master bond2 type dummy", "link set dum1 master red")
+		sameBatch(t, w, lines, 0)
 		ipSame(t, w.ours, detailOptions[:2], "link")
 	})
 }
@@ -192,16 +202,14 @@ func (r *ipRandom) randomTunnel(n int) string {
 
 func TestIPOnRandomKindsInVM(t *testing.T) {
 	t.Parallel()
-	needLinkType(t, "gre")
+	needTunnelDrivers(t)
 	eachIP(t, func(t *testing.T, ip ipRelease) {
 		r, lines := &ipRandom{Rand: rand.New(rand.NewPCG(uint64(ip.version), 1))}, make([]string, 60)
 		for n := range lines {
 			lines[n] = r.randomTunnel(n)
 		}
 		w := kindTwins(t, ip)
-		if failed := sameBatch(t, w, lines); failed > len(lines)/2 {
-			t.Errorf("ip refused %d of %d lines, want at most half", failed, len(lines))
-		}
+		sameBatch(t, w, lines, len(lines)/2)
 		ipSame(t, w.ours, detailOptions[:2], "link")
 	})
 }

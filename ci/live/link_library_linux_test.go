@@ -112,7 +112,7 @@ func TestLinkSettingsCanBeWrittenBack(t *testing.T) {
 
 func TestLinkSettingsCanBeWrittenBackInVM(t *testing.T) {
 	t.Parallel()
-	needLinkType(t, "gre")
+	needTunnelDrivers(t)
 	links := append([]string{"vl2 link u0 type vlan id 6 ingress-qos-map 1:2 egress-qos-map 3:4", "bond6 type bond mode broadcast"}, kindsInVM...)
 	for _, later := range kindsSince {
 		links = append(links, later.line)
@@ -163,7 +163,7 @@ func TestConfigureLink(t *testing.T) {
 
 func TestConfigureLinkInVM(t *testing.T) {
 	t.Parallel()
-	needLinkType(t, "gre")
+	needTunnelDrivers(t)
 	l := newLinkLab(t, append(linkAdditions(kindsInVM), "link set dum1 master bond3")...)
 	for _, name := range []string{"ipip0", "sit3", "gre1", "ers2", "gre61", "tap61", "ers61", "tnl2", "gen1"} {
 		l.changeOne(t, name, core.Setting{Name: "ttl", Number: 77})
@@ -195,7 +195,7 @@ func TestBridgeVLANsInVM(t *testing.T) {
 		core.DeleteBridgeVLAN{Index: baseU0, VLAN: first}, core.DeleteBridgeVLAN{Index: baseU0, VLAN: core.BridgeVLAN{First: 12, Last: 18}},
 		core.PutBridgeVLAN{Index: l.link(t, "br0").Index, VLAN: ranged},
 	)
-	l.shows(t, "bridge -c vlan show dev u0", "10-11", "19-20", "30 PVID Egress Untagged")
+	l.shows(t, "bridge -compressvlans vlan show dev u0", "10-11", "19-20", "30 PVID Egress Untagged")
 	want := map[string][]core.BridgeVLAN{"u0": {{First: 10, Last: 11}, {First: 19, Last: 20}, native}, "u2": {first}, "br0": {first, ranged}}
 	for link, err := range l.library.Links(t.Context(), core.LinkFilter{With: core.WithDetails | core.WithBridgeVLANs}) {
 		if err != nil {

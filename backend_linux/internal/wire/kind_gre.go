@@ -24,18 +24,23 @@ const (
 	greSequence = 0x1000
 )
 
-var greAttrs = attrTable{
-	1: {{setting: &setting.TunnelUnderlay, form: formUint32, sparse: true}}, // IFLA_GRE_LINK
-	2: { // IFLA_GRE_IFLAGS
+var (
+	greInputFlags = []field{
 		{setting: &setting.GREInputChecksum, form: formBig16, mask: greChecksum},
 		{setting: &setting.GREInputKeyed, form: formBig16, mask: greKey},
 		{setting: &setting.GREInputSequence, form: formBig16, mask: greSequence},
-	},
-	3: { // IFLA_GRE_OFLAGS
+	}
+	greOutputFlags = []field{
 		{setting: &setting.GREOutputChecksum, form: formBig16, mask: greChecksum},
 		{setting: &setting.GREOutputKeyed, form: formBig16, mask: greKey},
 		{setting: &setting.GREOutputSequence, form: formBig16, mask: greSequence},
-	},
+	}
+)
+
+var greAttrs = attrTable{
+	1:  {{setting: &setting.TunnelUnderlay, form: formUint32, sparse: true}},                     // IFLA_GRE_LINK
+	2:  greInputFlags,                                                                            // IFLA_GRE_IFLAGS
+	3:  greOutputFlags,                                                                           // IFLA_GRE_OFLAGS
 	4:  {{setting: &setting.TunnelInputKey, form: formBig32}},                                    // IFLA_GRE_IKEY
 	5:  {{setting: &setting.TunnelOutputKey, form: formBig32}},                                   // IFLA_GRE_OKEY
 	6:  {{setting: &setting.TunnelLocal, form: formIPv4, sparse: true}},                          // IFLA_GRE_LOCAL
@@ -44,67 +49,40 @@ var greAttrs = attrTable{
 	9:  {{setting: &setting.TunnelTOS, form: formUint8}},                                         // IFLA_GRE_TOS
 	10: {{setting: &setting.TunnelPathMTUDiscovery, form: formUint8}},                            // IFLA_GRE_PMTUDISC
 	14: {{setting: &setting.TunnelUDPEncapsulation, form: formUint16, words: udpEncapsulations}}, // IFLA_GRE_ENCAP_TYPE
-	15: { // IFLA_GRE_ENCAP_FLAGS
-		{setting: &setting.TunnelUDPChecksum, form: formUint16, mask: 1 << 0},
-		{setting: &setting.TunnelUDP6Checksum, form: formUint16, mask: 1 << 1},
-		{setting: &setting.TunnelRemoteChecksum, form: formUint16, mask: 1 << 2},
-	},
-	16: {{setting: &setting.TunnelUDPSourcePort, form: formBig16}},                      // IFLA_GRE_ENCAP_SPORT
-	17: {{setting: &setting.TunnelUDPRemotePort, form: formBig16}},                      // IFLA_GRE_ENCAP_DPORT
-	18: {{setting: &setting.TunnelExternal, form: formPresence}},                        // IFLA_GRE_COLLECT_METADATA
-	19: {{setting: &setting.GREIgnoreDontFragment, form: formUint8}},                    // IFLA_GRE_IGNORE_DF
-	20: {{setting: &setting.TunnelMark, form: formUint32}},                              // IFLA_GRE_FWMARK
-	21: {{setting: &setting.ERSPANIndex, form: formUint32}},                             // IFLA_GRE_ERSPAN_INDEX
-	22: {{setting: &setting.ERSPANVersion, form: formUint8}},                            // IFLA_GRE_ERSPAN_VER
-	23: {{setting: &setting.ERSPANDirection, form: formUint8, words: erspanDirections}}, // IFLA_GRE_ERSPAN_DIR
-	24: {{setting: &setting.ERSPANHardwareID, form: formUint16}},                        // IFLA_GRE_ERSPAN_HWID
+	15: udpFlags,                                                                                 // IFLA_GRE_ENCAP_FLAGS
+	16: {{setting: &setting.TunnelUDPSourcePort, form: formBig16}},                               // IFLA_GRE_ENCAP_SPORT
+	17: {{setting: &setting.TunnelUDPRemotePort, form: formBig16}},                               // IFLA_GRE_ENCAP_DPORT
+	18: {{setting: &setting.TunnelExternal, form: formPresence}},                                 // IFLA_GRE_COLLECT_METADATA
+	19: {{setting: &setting.GREIgnoreDontFragment, form: formUint8}},                             // IFLA_GRE_IGNORE_DF
+	20: {{setting: &setting.TunnelMark, form: formUint32}},                                       // IFLA_GRE_FWMARK
+	21: {{setting: &setting.ERSPANIndex, form: formUint32}},                                      // IFLA_GRE_ERSPAN_INDEX
+	22: {{setting: &setting.ERSPANVersion, form: formUint8}},                                     // IFLA_GRE_ERSPAN_VER
+	23: {{setting: &setting.ERSPANDirection, form: formUint8, words: erspanDirections}},          // IFLA_GRE_ERSPAN_DIR
+	24: {{setting: &setting.ERSPANHardwareID, form: formUint16}},                                 // IFLA_GRE_ERSPAN_HWID
 }
 
 var gre6Attrs = attrTable{
-	1: {{setting: &setting.TunnelUnderlay, form: formUint32, sparse: true}}, // IFLA_GRE_LINK
-	2: { // IFLA_GRE_IFLAGS
-		{setting: &setting.GREInputChecksum, form: formBig16, mask: greChecksum},
-		{setting: &setting.GREInputKeyed, form: formBig16, mask: greKey},
-		{setting: &setting.GREInputSequence, form: formBig16, mask: greSequence},
-	},
-	3: { // IFLA_GRE_OFLAGS
-		{setting: &setting.GREOutputChecksum, form: formBig16, mask: greChecksum},
-		{setting: &setting.GREOutputKeyed, form: formBig16, mask: greKey},
-		{setting: &setting.GREOutputSequence, form: formBig16, mask: greSequence},
-	},
-	4:  {{setting: &setting.TunnelInputKey, form: formBig32}},            // IFLA_GRE_IKEY
-	5:  {{setting: &setting.TunnelOutputKey, form: formBig32}},           // IFLA_GRE_OKEY
-	6:  {{setting: &setting.TunnelLocal, form: formIPv6, sparse: true}},  // IFLA_GRE_LOCAL
-	7:  {{setting: &setting.TunnelRemote, form: formIPv6, sparse: true}}, // IFLA_GRE_REMOTE
-	8:  {{setting: &setting.TunnelTTL, form: formUint8}},                 // IFLA_GRE_TTL
-	11: {{setting: &setting.TunnelEncapsulationLimit, form: formUint8}},  // IFLA_GRE_ENCAP_LIMIT
-	12: { // IFLA_GRE_FLOWINFO
-		{setting: &setting.TunnelTOS, form: formBig32, mask: trafficClassMask},
-		{setting: &setting.TunnelFlowLabel, form: formBig32, mask: flowLabelMask},
-	},
-	13: { // IFLA_GRE_FLAGS
-		{setting: &setting.TunnelNoEncapsulationLimit, form: formUint32, mask: 1 << 0},
-		{setting: &setting.TunnelTOSInherit, form: formUint32, mask: 1 << 1},
-		{setting: &setting.TunnelFlowLabelInherit, form: formUint32, mask: 1 << 2},
-		{setting: &setting.TunnelMobileIPv6, form: formUint32, mask: 1 << 3},
-		{setting: &setting.TunnelCopyDSCP, form: formUint32, mask: 1 << 4},
-		{setting: &setting.TunnelMarkInherit, form: formUint32, mask: 1 << 5},
-		{setting: &setting.TunnelAllowLocalRemote, form: formUint32, mask: 1 << 6},
-	},
+	1:  {{setting: &setting.TunnelUnderlay, form: formUint32, sparse: true}},                     // IFLA_GRE_LINK
+	2:  greInputFlags,                                                                            // IFLA_GRE_IFLAGS
+	3:  greOutputFlags,                                                                           // IFLA_GRE_OFLAGS
+	4:  {{setting: &setting.TunnelInputKey, form: formBig32}},                                    // IFLA_GRE_IKEY
+	5:  {{setting: &setting.TunnelOutputKey, form: formBig32}},                                   // IFLA_GRE_OKEY
+	6:  {{setting: &setting.TunnelLocal, form: formIPv6, sparse: true}},                          // IFLA_GRE_LOCAL
+	7:  {{setting: &setting.TunnelRemote, form: formIPv6, sparse: true}},                         // IFLA_GRE_REMOTE
+	8:  {{setting: &setting.TunnelTTL, form: formUint8}},                                         // IFLA_GRE_TTL
+	11: {{setting: &setting.TunnelEncapsulationLimit, form: formUint8}},                          // IFLA_GRE_ENCAP_LIMIT
+	12: flowInfo,                                                                                 // IFLA_GRE_FLOWINFO
+	13: ipv6TunnelFlags,                                                                          // IFLA_GRE_FLAGS
 	14: {{setting: &setting.TunnelUDPEncapsulation, form: formUint16, words: udpEncapsulations}}, // IFLA_GRE_ENCAP_TYPE
-	15: { // IFLA_GRE_ENCAP_FLAGS
-		{setting: &setting.TunnelUDPChecksum, form: formUint16, mask: 1 << 0},
-		{setting: &setting.TunnelUDP6Checksum, form: formUint16, mask: 1 << 1},
-		{setting: &setting.TunnelRemoteChecksum, form: formUint16, mask: 1 << 2},
-	},
-	16: {{setting: &setting.TunnelUDPSourcePort, form: formBig16}},                      // IFLA_GRE_ENCAP_SPORT
-	17: {{setting: &setting.TunnelUDPRemotePort, form: formBig16}},                      // IFLA_GRE_ENCAP_DPORT
-	18: {{setting: &setting.TunnelExternal, form: formPresence}},                        // IFLA_GRE_COLLECT_METADATA
-	20: {{setting: &setting.TunnelMark, form: formUint32}},                              // IFLA_GRE_FWMARK
-	21: {{setting: &setting.ERSPANIndex, form: formUint32}},                             // IFLA_GRE_ERSPAN_INDEX
-	22: {{setting: &setting.ERSPANVersion, form: formUint8}},                            // IFLA_GRE_ERSPAN_VER
-	23: {{setting: &setting.ERSPANDirection, form: formUint8, words: erspanDirections}}, // IFLA_GRE_ERSPAN_DIR
-	24: {{setting: &setting.ERSPANHardwareID, form: formUint16}},                        // IFLA_GRE_ERSPAN_HWID
+	15: udpFlags,                                                                                 // IFLA_GRE_ENCAP_FLAGS
+	16: {{setting: &setting.TunnelUDPSourcePort, form: formBig16}},                               // IFLA_GRE_ENCAP_SPORT
+	17: {{setting: &setting.TunnelUDPRemotePort, form: formBig16}},                               // IFLA_GRE_ENCAP_DPORT
+	18: {{setting: &setting.TunnelExternal, form: formPresence}},                                 // IFLA_GRE_COLLECT_METADATA
+	20: {{setting: &setting.TunnelMark, form: formUint32}},                                       // IFLA_GRE_FWMARK
+	21: {{setting: &setting.ERSPANIndex, form: formUint32}},                                      // IFLA_GRE_ERSPAN_INDEX
+	22: {{setting: &setting.ERSPANVersion, form: formUint8}},                                     // IFLA_GRE_ERSPAN_VER
+	23: {{setting: &setting.ERSPANDirection, form: formUint8, words: erspanDirections}},          // IFLA_GRE_ERSPAN_DIR
+	24: {{setting: &setting.ERSPANHardwareID, form: formUint16}},                                 // IFLA_GRE_ERSPAN_HWID
 }
 
 // useKeys switches on each key that is given, unless the list says otherwise.

@@ -13,19 +13,6 @@ var (
 	sit = driver{attrs: ipipAttrs, underlay: &setting.TunnelUnderlay, update: updateWhole, lacks: []*setting.Definition{&setting.TunnelExternal}}
 )
 
-// What the IP tunnels share.
-var (
-	payloadWords      = []word{{0, "any"}, {4, "ipv4"}, {41, "ipv6"}, {137, "mpls"}}
-	udpEncapsulations = []word{{0, "none"}, {1, "fou"}, {2, "gue"}}
-	dontFragmentWords = []word{{0, "unset"}, {1, "set"}, {2, "inherit"}}
-)
-
-// The parts of the first word of an IPv6 header.
-const (
-	trafficClassMask = 0x0ff00000
-	flowLabelMask    = 0x000fffff
-)
-
 var ipipAttrs = attrTable{
 	1:  {{setting: &setting.TunnelUnderlay, form: formUint32, sparse: true}},                     // IFLA_IPTUN_LINK
 	2:  {{setting: &setting.TunnelLocal, form: formIPv4, sparse: true}},                          // IFLA_IPTUN_LOCAL
@@ -40,13 +27,9 @@ var ipipAttrs = attrTable{
 	13: {{setting: &setting.SIT6RDPrefixLength, form: formUint16}},                               // IFLA_IPTUN_6RD_PREFIXLEN
 	14: {{setting: &setting.SIT6RDRelayPrefixLength, form: formUint16}},                          // IFLA_IPTUN_6RD_RELAY_PREFIXLEN
 	15: {{setting: &setting.TunnelUDPEncapsulation, form: formUint16, words: udpEncapsulations}}, // IFLA_IPTUN_ENCAP_TYPE
-	16: { // IFLA_IPTUN_ENCAP_FLAGS
-		{setting: &setting.TunnelUDPChecksum, form: formUint16, mask: 1 << 0},
-		{setting: &setting.TunnelUDP6Checksum, form: formUint16, mask: 1 << 1},
-		{setting: &setting.TunnelRemoteChecksum, form: formUint16, mask: 1 << 2},
-	},
-	17: {{setting: &setting.TunnelUDPSourcePort, form: formBig16}}, // IFLA_IPTUN_ENCAP_SPORT
-	18: {{setting: &setting.TunnelUDPRemotePort, form: formBig16}}, // IFLA_IPTUN_ENCAP_DPORT
-	19: {{setting: &setting.TunnelExternal, form: formPresence}},   // IFLA_IPTUN_COLLECT_METADATA
-	20: {{setting: &setting.TunnelMark, form: formUint32}},         // IFLA_IPTUN_FWMARK
+	16: udpFlags,                                                                                 // IFLA_IPTUN_ENCAP_FLAGS
+	17: {{setting: &setting.TunnelUDPSourcePort, form: formBig16}},                               // IFLA_IPTUN_ENCAP_SPORT
+	18: {{setting: &setting.TunnelUDPRemotePort, form: formBig16}},                               // IFLA_IPTUN_ENCAP_DPORT
+	19: {{setting: &setting.TunnelExternal, form: formPresence}},                                 // IFLA_IPTUN_COLLECT_METADATA
+	20: {{setting: &setting.TunnelMark, form: formUint32}},                                       // IFLA_IPTUN_FWMARK
 }

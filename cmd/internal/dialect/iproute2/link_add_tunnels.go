@@ -129,6 +129,7 @@ func (k *kindWords) finishIPIP() {
 		return
 	}
 	k.putDefault(&setting.TunnelPathMTUDiscovery, 1, "")
+	k.putDefault(&setting.TunnelTTL, 0, "")
 	if k.isOn(&setting.TunnelTTL) && !k.isOn(&setting.TunnelPathMTUDiscovery) {
 		k.a.fail(cli.Exitf(statusUsage, "ttl != 0 and nopmtudisc are incompatible\n"))
 	}

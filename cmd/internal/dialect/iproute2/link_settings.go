@@ -45,14 +45,14 @@ func (s *session) nameLinksIn(list core.Settings, group setting.Group) error {
 	return nil
 }
 
-// snapshotRevision is present if the command reads a snapshot of a Linux host.
+// snapshotRevision is present if the command reads a snapshot.
 func (s *session) snapshotRevision() core.Optional[int] {
 	host, err := s.env.Host()
 	if err != nil {
 		return core.Optional[int]{}
 	}
 	stored, isSnapshot := backend.Of(host).(snapshot.Backend)
-	if !isSnapshot || stored.Snapshot.System != core.Linux {
+	if !isSnapshot {
 		return core.Optional[int]{}
 	}
 	return core.Some(stored.Snapshot.Contents.Revision)

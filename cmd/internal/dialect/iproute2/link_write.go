@@ -59,7 +59,7 @@ func parseLinkWords(a *args) *linkWords {
 		case a.is("vrf"):
 			w.master = a.masterChoice("vrf")
 		case a.like("nomaster"):
-			w.master = masterChoice{keyword: "nomaster"}
+			w.master = a.noMaster()
 		case a.like("type"):
 			w.kind = core.Some(a.nextKeyword())
 		case a.like("alias"):

@@ -25,6 +25,8 @@ type detailPrinter struct {
 	*Printer
 	source   DetailSource
 	settings core.Settings
+	// mayLack is set if the row could have settings that its snapshot is too old to hold.
+	mayLack bool
 }
 
 var (
@@ -55,6 +57,9 @@ var (
 func (p *Printer) printDetails(link *core.Link, style LinkStyle) {
 	e, d := &p.out, &p.rowDetails
 	d.Printer, d.settings = p, link.Details.Device
+	// Every link of Linux's has this setting, and the later ones are all Linux's.
+	_, ofLinux := d.settings.Lookup(setting.DevicePromiscuity.Name)
+	d.mayLack = ofLinux && d.source.Revision.Valid
 	d.show(detail{asNumber, &setting.DevicePromiscuity, "", " promiscuity", 0})
 	allMulticast := detail{asNumber, &setting.DeviceAllMulticast, "allmulti", "", 601}
 	if p.profile.Has(profile.Span{Until: 604}) {
@@ -182,7 +187,7 @@ func hasPrinterOnlyInIP(kind string) bool {
 
 // lookup reports as not shown a setting that the snapshot is too old to hold.
 func (d *detailPrinter) lookup(definition *setting.Definition) (core.Setting, bool) {
-	if revision, ok := d.source.Revision.Get(); ok && definition.Since > revision {
+	if d.mayLack && definition.Since > d.source.Revision.Value {
 		d.omit("the setting " + definition.Name + ", which is newer than the snapshot")
 	}
 	return d.settings.Lookup(definition.Name)
