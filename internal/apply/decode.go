@@ -30,10 +30,12 @@ func (e *fieldError) inside(step string) *fieldError {
 	return e
 }
 
+// isLeaf reports whether package json reads a type whole: it is plain, or reads itself.
 func isLeaf(t reflect.Type) bool {
-	pointer := reflect.PointerTo(t)
-	return t.Kind() != reflect.Struct && t.Kind() != reflect.Slice && t.Kind() != reflect.Pointer ||
-		pointer.Implements(reflect.TypeFor[json.Unmarshaler]()) || pointer.Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
+	if t.Kind() != reflect.Struct {
+		return t.Kind() != reflect.Slice && t.Kind() != reflect.Pointer
+	}
+	return layoutOf(t).readsItself
 }
 
 // decoder reads a row as a person wrote it, and refuses what it would ignore.

@@ -1,6 +1,8 @@
 package apply
 
 import (
+	"encoding"
+	"encoding/json"
 	"reflect"
 	"slices"
 	"strings"
@@ -14,6 +16,8 @@ import (
 type layout struct {
 	fields    []modeljson.Field
 	positions map[string]int
+	// readsItself is set for a type such as an address, which has no members.
+	readsItself bool
 }
 
 var layouts sync.Map // by reflect.Type
@@ -22,7 +26,13 @@ func layoutOf(t reflect.Type) *layout {
 	if known, ok := layouts.Load(t); ok {
 		return known.(*layout)
 	}
-	l := &layout{fields: modeljson.Fields(t), positions: map[string]int{}}
+	l := &layout{positions: map[string]int{}}
+	switch reflect.New(t).Interface().(type) {
+	case json.Unmarshaler, encoding.TextUnmarshaler:
+		l.readsItself = true
+	default:
+		l.fields = modeljson.Fields(t)
+	}
 	for i, field := range l.fields {
 		l.positions[field.Name] = i
 	}

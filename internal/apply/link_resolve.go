@@ -57,11 +57,14 @@ func (r *resolver) declareLink(position int, l *core.Link) *fieldError {
 		r.warn("link %q is not made, as only the kernel makes it", l.Name)
 		return nil
 	}
-	w := &linkWish{id: id, name: r.ids.names[id], kind: strings.ToLower(l.Kind), position: position}
+	w := &linkWish{id: id, name: r.ids.names[id], kind: strings.ToLower(strings.TrimSpace(l.Kind)), position: position}
 	w.kind = cmp.Or(r.kernel.KindAliases[w.kind], w.kind)
 	// A snapshot without details may not tell the kind.
 	if have != nil && (!r.file.source(kind.Links, position).given.has("kind") || r.file.whole && w.kind == "" && l.Details == nil) {
 		w.kind = have.Kind
+	}
+	if have == nil && w.kind != "" && !slices.Contains(r.kernel.Kinds, w.kind) {
+		return r.checkCreation(w) // before another row is blamed for what this link is not
 	}
 	r.addLinkWish(w)
 	r.named[id], r.needed[id] = true, true

@@ -33,6 +33,9 @@ func (t routes) plan(s *slot[core.Route]) {
 		}
 		steps[i] = s.stepOf(p)
 		if p.partner >= 0 {
+			if p.target.Gateway.IsValid() && p.target.LinkIndex == 0 { // the kernel chooses, so the link is not shown as lost
+				steps[i].Route.Old.LinkIndex, steps[i].Route.Old.LinkName = 0, ""
+			}
 			steps[i].Loses = loss(s.rows[p.partner].row.Omitted)
 			if clearsFirst || !staysInPlace(p) {
 				steps[i].Anew, replaced[p.partner] = true, steps[i]

@@ -84,8 +84,14 @@ func (r *run) converge(ctx context.Context, end stage) error {
 		if len(ops) == 0 || !isWhole && ops[0].stage > stagePort {
 			continue
 		}
+		written := r.written
 		if err := r.round(ctx, ops); err != nil {
 			return err
+		}
+		// A kernel keeps a new address as it is given, so these need no further reading.
+		isOther := func(o op) bool { return o.stage != stageAddresses || o.step.Type != core.EventAdded }
+		if !r.persists && r.written-written == len(ops) && !slices.ContainsFunc(ops, isOther) {
+			return nil
 		}
 	}
 }

@@ -109,7 +109,12 @@ func (c *comparison) need(r any) {
 }
 
 func (t *table[T]) isAsWished(have, target *T) bool {
-	return core.Delta[T]{Old: new(t.essence(have)), New: new(t.essence(target))}.Fields() == nil
+	old, now := t.essence(have), t.essence(target)
+	// Most rows are equal, and this tells so ten times as fast.
+	if t.isComparable && any(old) == any(now) {
+		return true
+	}
+	return core.Delta[T]{Old: new(old), New: new(now)}.Fields() == nil
 }
 
 // match pairs the wishes with the rows, and reports whether there may be work.

@@ -1,6 +1,7 @@
 package apply
 
 import (
+	"reflect"
 	"slices"
 
 	"github.com/ifkit/ifkit/core"
@@ -92,12 +93,13 @@ type table[T core.Row] struct {
 	// rewritten, if set, has the only families in which a row may be changed into quite another.
 	rewritten *effects
 	// unplanned has the rows that the last comparison left as they are, without a wish.
-	unplanned []*T
-	isFixed   bool
+	unplanned    []*T
+	isFixed      bool
+	isComparable bool
 }
 
 func newTable[T core.Row](g *goal, t treatment[T]) *table[T] {
-	return &table[T]{goal: g, kind: kind.For[T](), treatment: t, removable: func(*T, owner) bool { return false }}
+	return &table[T]{goal: g, kind: kind.For[T](), treatment: t, isComparable: reflect.TypeFor[T]().Comparable(), removable: func(*T, owner) bool { return false }}
 }
 
 // eachLink visits the links that a row is on.

@@ -20,6 +20,9 @@ func (t *table[T]) resolve(r *resolver) error {
 	var skipped [learned + 1]int
 	// Most slots have one row, so a row's text is needed only for the others.
 	firstIn, seen := map[row.Key]int{}, map[string]bool{}
+	if !r.file.whole {
+		firstIn, t.wishes = make(map[row.Key]int, len(rows)), make([]wish[T], 0, len(rows))
+	}
 	for i := range rows {
 		w := wish[T]{row: rows[i], given: r.file.source(t.kind, i).given}
 		if r.file.whole {
