@@ -20,7 +20,8 @@ type countingHost struct {
 }
 
 func (h *countingHost) ref(index int) (LinkRef, error) {
-	if h.singles++; index < 1 || index > h.size {
+	h.singles++
+	if index < 1 || index > h.size {
 		return LinkRef{}, fs.ErrNotExist
 	}
 	return LinkRef{Index: index, Name: "e" + strconv.Itoa(index)}, nil
@@ -121,7 +122,8 @@ func TestNamesFromManyGoroutines(t *testing.T) {
 			}
 		})
 	}
-	if group.Wait(); host.dumps != 1 {
+	group.Wait()
+	if host.dumps != 1 {
 		t.Errorf("%d dumps", host.dumps)
 	}
 }

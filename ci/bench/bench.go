@@ -10,8 +10,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/ifkit/ifkit/ci/internal/lab"
 	"golang.org/x/sys/unix"
+
+	"github.com/ifkit/ifkit/ci/internal/lab"
 )
 
 // A bench is one run of the benchmark.
@@ -43,18 +44,22 @@ func measure(o options, chosen []benchCase, record func(result) error) (err erro
 	if o.budget > 0 {
 		b.deadline = time.Now().Add(o.budget)
 	}
-	if b.system, err = describeSystem(); err != nil {
+	b.system, err = describeSystem()
+	if err != nil {
 		return err
 	}
-	if b.emptyLab, err = lab.New(); err != nil {
+	b.emptyLab, err = lab.New()
+	if err != nil {
 		return err
 	}
 	defer func() { _ = b.emptyLab.Close() }()
-	if b.scratch, err = os.MkdirTemp("", "ifkit-bench"); err != nil {
+	b.scratch, err = os.MkdirTemp("", "ifkit-bench")
+	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(b.scratch) }()
-	if b.programs, err = ownPrograms(b.scratch); err != nil {
+	b.programs, err = ownPrograms(b.scratch)
+	if err != nil {
 		return err
 	}
 	for _, shape := range shapes {

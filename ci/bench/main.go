@@ -22,7 +22,7 @@ import (
 )
 
 type options struct {
-	cases                []string
+	cases, labs          []string
 	sizes                []int
 	extraPeers           []contender
 	limit, budget, share time.Duration
@@ -51,6 +51,10 @@ func parseOptions() (o options) {
 	flag.BoolVar(&o.list, "list", false, "list the cases and stop")
 	flag.Func("cases", "run only these `names`, comma-separated", func(s string) error {
 		o.cases = strings.Split(s, ",")
+		return nil
+	})
+	flag.Func("labs", "run only the cases on labs of these `shapes`, comma-separated", func(s string) error {
+		o.labs = strings.Split(s, ",")
 		return nil
 	})
 	flag.Func("sizes", "use these `sizes`, comma-separated, for every case", func(s string) error {
@@ -143,8 +147,16 @@ func choose(all []benchCase, o options) ([]benchCase, error) {
 			return nil, fmt.Errorf("unknown case %q; see -list", name)
 		}
 	}
+	for _, shape := range o.labs {
+		if !slices.ContainsFunc(all, func(c benchCase) bool { return string(c.shape) == shape }) {
+			return nil, fmt.Errorf("no case has a lab of shape %q; see -list", shape)
+		}
+	}
 	var chosen []benchCase
 	for _, c := range all {
+		if o.labs != nil && !slices.Contains(o.labs, string(c.shape)) {
+			continue
+		}
 		if o.sizes != nil && !c.fixedSize {
 			c.sizes = o.sizes
 		}

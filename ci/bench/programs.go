@@ -23,7 +23,8 @@ func ownPrograms(scratch string) (programs, error) {
 	}
 	found := programs{benchName: self}
 	for name, source := range map[string]string{ifkitName: "cmd/ifkit", floorName: "ci/bench/floor"} {
-		if found[name], err = exec.LookPath(filepath.Join(filepath.Dir(self), name)); err == nil {
+		found[name], err = exec.LookPath(filepath.Join(filepath.Dir(self), name))
+		if err == nil {
 			continue
 		}
 		found[name] = filepath.Join(scratch, name)

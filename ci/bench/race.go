@@ -63,7 +63,7 @@ func (r *race) run() (result, error) {
 	case r.heavy:
 		runs = min(runs, 3)
 	case r.withBaseline && r.baseline != "":
-		share *= 12
+		share *= 20
 	}
 	for round := 0; ours.timing.timed() && round < maxRounds && (round < runs || ours.spent < share); round++ {
 		if round > 0 && r.outOfTime() {

@@ -2,6 +2,7 @@ package live
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"regexp"
 	"slices"
@@ -97,7 +98,7 @@ func TestIPListsEveryStyle(t *testing.T) {
 	h := ipMixedHost(t)
 	ipSame(t, h, ipSample(slices.Concat(ipDetailed, ipStyles)...), "link", "address", "link show a0", "address show dev c0")
 	ipSame(t, h, ipSample(
-		"-0", "-0 -s", "-0 -br", "-0 -o", "-0 -d", "-f inet", "-family inet6", "-f link", "-6 -s", "-6 -s -s -j", "-6 -o", "-6 -br",
+		"-0", "-0 -s", "-0 -br", "-0 -o", "-0 -d", "-f inet", "-family inet6", "-f link", "-6 -o", "-6 -br",
 		"-6 -j", "-4 -j", "-4 -o -j", "-o -j", "-o -s -s", "-o -br", "-o -c", "-br -s", "-br -d", "-h -s", "-h -iec -s -s",
 		"--json", "--oneline", "--brief --", "-c=auto", "-color=never", "-col=always -j", "-p", "-stat", "-det",
 	), "link", "address")
@@ -108,6 +109,17 @@ func TestIPListsEveryStyle(t *testing.T) {
 	ipSame(t, h, []string{"-n far", "-netns far -j", "-n far -6"}, "link", "address")
 }
 
+func TestIPListsAsEachReleaseDoes(t *testing.T) {
+	t.Parallel()
+	h := ipMixedHost(t)
+	eachIP(t, func(t *testing.T, ip ipRelease) {
+		ipSame(t, h.against(ip), ipSample(slices.Concat(ipDetailed[:2], ipStyles)...), "link", "address")
+		for _, colors := range []string{"15;0", "0;15"} {
+			ipSame(t, h.against(ip).env("COLORFGBG="+colors), []string{"-c"}, "address")
+		}
+	})
+}
+
 func TestIPLinkCounters(t *testing.T) {
 	t.Parallel()
 	h := newHost(t)
@@ -116,7 +128,19 @@ func TestIPLinkCounters(t *testing.T) {
 	if r := h.same(t, "ip", "-s", "-h", "link"); !regexp.MustCompile(`\d[kM] `).MatchString(r.stdout) {
 		t.Errorf("no traffic was counted:\n%s", r.stdout)
 	}
-	ipSame(t, h, []string{"-s", "-s -s", "-s -h", "-s -h -iec", "-s -j -p", "-6 -s", "-6 -s -s -j", "-4 -s"}, "link", "address")
+	ipSame(t, h, []string{"-s", "-s -s", "-s -h", "-s -h -iec", "-s -j -p", "-4 -s"}, "link", "address")
+
+	// An ip and a kernel on different sides of 6.15 disagree on IPv6's counters, so the kernel's file is the judge.
+	var links []struct {
+		Stats64 struct{ Rx, Tx struct{ Bytes uint64 } }
+	}
+	if err := json.Unmarshal([]byte(h.ifkit(t, "ip", "-6", "-s", "-j", "address").stdout), &links); err != nil || len(links) != 1 {
+		t.Fatalf("got %d links, want lo: %v", len(links), err)
+	}
+	want := h.sh(t, `awk '/^Ip6(In|Out)Octets/ { print $2 }' /proc/net/dev_snmp6/lo`)
+	if got := fmt.Sprintf("%d\n%d\n", links[0].Stats64.Rx.Bytes, links[0].Stats64.Tx.Bytes); got != want {
+		t.Errorf("got IPv6 bytes %q, want %q", got, want)
+	}
 }
 
 func TestIPListsVirtualKinds(t *testing.T) {

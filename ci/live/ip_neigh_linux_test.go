@@ -47,6 +47,9 @@ func TestIPNeighborShow(t *testing.T) {
 		"n get 10.0.0.2 10.0.0.3 dev a0",
 	)
 	routeSame(t, h.asUser(), "neigh")
+	eachIP(t, func(t *testing.T, ip ipRelease) {
+		routeSame(t, h.against(ip), "neigh show nud all", "-s neigh", "-j neigh", "-c neigh", "-br neigh", "neigh show proxy")
+	})
 
 	// ip 6.1 ignores -j here; later versions print this.
 	var rows []struct{ Dst, Dev string }

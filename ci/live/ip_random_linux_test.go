@@ -83,6 +83,7 @@ func TestIPOnRandomHosts(t *testing.T) {
 				questions[i] = r.question()
 			}
 			ipSame(t, h, ipPlain, ipSample(questions...)...)
+			eachIP(t, func(t *testing.T, ip ipRelease) { ipSame(t, h.against(ip), ipPlain, ipSample(questions[:30]...)...) })
 		})
 	}
 }

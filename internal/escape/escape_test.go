@@ -68,7 +68,8 @@ func checkFormats(t *testing.T, raw string) {
 		}
 	}
 	for cell := range strings.SplitSeq(record[0], ";") {
-		if cell = strings.TrimLeft(cell, ` "`); cell != "" && strings.Contains("=+-@", cell[:1]) {
+		cell = strings.TrimLeft(cell, ` "`)
+		if cell != "" && strings.Contains("=+-@", cell[:1]) {
 			t.Fatalf("%q is written as the formula %q", raw, inCSV)
 		}
 	}

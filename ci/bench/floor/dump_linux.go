@@ -79,7 +79,8 @@ func attribute(b []byte, kind uint16, value []byte) []byte {
 
 func ask(kind, flags uint16, body []byte) (err error) {
 	if socket < 0 {
-		if socket, err = unix.Socket(unix.AF_NETLINK, unix.SOCK_RAW, unix.NETLINK_ROUTE); err != nil {
+		socket, err = unix.Socket(unix.AF_NETLINK, unix.SOCK_RAW, unix.NETLINK_ROUTE)
+		if err != nil {
 			return err
 		}
 		if err := unix.SetsockoptInt(socket, unix.SOL_NETLINK, unix.NETLINK_GET_STRICT_CHK, 1); err != nil {

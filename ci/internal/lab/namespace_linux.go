@@ -26,10 +26,12 @@ func (l *Lab) open() error {
 		if err := mountPrivately(); err != nil {
 			return err
 		}
-		if l.net, err = os.Open("/proc/thread-self/ns/net"); err != nil {
+		l.net, err = os.Open("/proc/thread-self/ns/net")
+		if err != nil {
 			return err
 		}
-		if l.mount, err = os.Open("/proc/thread-self/ns/mnt"); err != nil {
+		l.mount, err = os.Open("/proc/thread-self/ns/mnt")
+		if err != nil {
 			return err
 		}
 		return netlink.LinkSetUp(&netlink.Device{LinkAttrs: netlink.LinkAttrs{Index: 1}})
