@@ -3,6 +3,7 @@ package live
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -83,6 +84,8 @@ func TestIPOnRandomHosts(t *testing.T) {
 				questions[i] = r.question()
 			}
 			ipSame(t, h, ipPlain, ipSample(questions...)...)
+			// Since 6.17, ip never ends when it is asked for a group in its IPv6 view.
+			questions = slices.DeleteFunc(questions, func(q string) bool { return strings.Contains(q, "-6") && strings.Contains(q, "group") })
 			eachIP(t, func(t *testing.T, ip ipRelease) { ipSame(t, h.against(ip), ipPlain, ipSample(questions[:30]...)...) })
 		})
 	}
