@@ -76,9 +76,10 @@ func (w *writer) planLink(ctx context.Context, c *core.AddLink) (end newLink, er
 		return end, err
 	}
 	_, err = w.indexOf(c.Name)
-	if err == nil {
+	switch err {
+	case nil:
 		return end, bsdkernel.EEXIST
-	} else if err == bsdkernel.ENXIO {
+	case bsdkernel.ENXIO:
 		return end, nil
 	}
 	return end, err

@@ -70,7 +70,7 @@ func (p *Ifconfig) network4(a *core.Address) {
 		p.Str(" netmask 0x")
 		p.Hex(uint64(number4(mask)), 1)
 	}
-	if a.Broadcast.IsValid() && !a.Broadcast.IsUnspecified() && !(mask.IsUnspecified() && p.Since(Release14)) {
+	if a.Broadcast.IsValid() && !a.Broadcast.IsUnspecified() && (!mask.IsUnspecified() || !p.Since(Release14)) {
 		p.Str(" broadcast ")
 		p.Addr(a.Broadcast)
 	}
