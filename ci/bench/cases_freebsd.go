@@ -32,6 +32,7 @@ func cases() []benchCase {
 		firewall("routes", "netstat -rn", "names routes", "/30 ", 300),
 		firewall("counters", "netstat -in", "interfaces", "/30 ", 300),
 		firewall("ifconfig", "ifconfig -a", "interfaces", "netmask 0xfffffffc", 50),
+		applyCase(),
 	}
 }
 

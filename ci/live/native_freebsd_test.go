@@ -68,3 +68,25 @@ func TestNativeJail(t *testing.T) {
 	// Left to the end of the suite, it would wait for every other jail to go.
 	h.sh(t, "jail -r web")
 }
+
+func TestTopAndMetricsSeeRealTraffic(t *testing.T) {
+	h := nativeHost(t)
+	h.sh(t, "ping -n -q -c 3 -i 0.1 -t 1 192.0.2.1 || true")
+	const outPackets = 7 // of netstat's columns
+	sent := strings.Fields(strings.Split(h.sh(t, "netstat -n -I lan2 -f link"), "\n")[1])[outPackets]
+	metrics := h.ifkit(t, "metrics")
+	for _, want := range []string{
+		`node_network_transmit_packets_total{device="lan2"} ` + sent,
+		`node_network_mtu_bytes{device="lan10"} 1500`,
+		`node_network_carrier{device="lan2"} 1`,
+	} {
+		if metrics.status != 0 || sent == "0" || !strings.Contains(metrics.stdout, want+"\n") {
+			t.Errorf("got %+v, want %s", metrics, want)
+		}
+	}
+	h.sh(t, "ping -n -q -i 0.05 -t 20 127.0.0.1 >/dev/null 2>&1 &")
+	top := h.ifkit(t, "top", "--count", "1", "--interval", "2s", "--limit", "1")
+	if _, busiest, _ := strings.Cut(top.stdout, "\n"); top.status != 0 || !strings.HasPrefix(busiest, "lo0 ") {
+		t.Errorf("got %+v, want lo0 as the busiest link", top)
+	}
+}
