@@ -59,6 +59,8 @@ type copyOf[T core.Row] struct {
 	kept  *view[T]
 	// scan is the reading that is under way, if any.
 	scan *scan[T]
+	// early gives the result of an early scan, if one was started and is complete.
+	early <-chan *scan[T]
 	// notice is the one being applied, and merging is set while a hinted reading is.
 	notice  *backend.Notice
 	merging bool

@@ -9,9 +9,11 @@ import (
 )
 
 func (c *copyOf[T]) refresh(ctx context.Context, links []int) error {
-	s := &scan[T]{copyOf: c, links: links}
-	s.fresh = &view[T]{table: newTable(c.source), copy: c, scan: s}
-	hinted := c.hinted
+	adopted, err := c.adoptEarlyScan(ctx)
+	if adopted || err != nil {
+		return err
+	}
+	s, hinted := c.newScan(links), c.hinted
 	c.scan, c.hinted = s, false
 	complete, err := s.run(ctx)
 	c.scan = nil
@@ -61,7 +63,11 @@ func nameLinks(s *scan[core.Link]) {
 // nameLateRows names the rows whose links were not known while they were read.
 func (s *scan[T]) nameLateRows() {
 	for id := range s.fresh.all() {
-		r := s.namer.named(s.fresh.row(id), s.m.links)
+		r := s.fresh.row(id)
+		if s.page(id) == noPage {
+			r = new(*r) // the copy may have the same row
+		}
+		s.name(r)
 		if missing := s.namer.missing; missing != 0 {
 			s.m.markStale(core.LinkObjects|s.Object(), missing, backend.Outdated)
 			s.fresh.remove(id)

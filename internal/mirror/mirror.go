@@ -31,6 +31,8 @@ type mirror struct {
 	// refusal is the error of the first kind that was asked for, and that the system
 	// has but would not list.
 	refusal error
+	// heard is the kinds that any notice so far was about, or may have been.
+	heard core.Objects
 
 	// report is told of each change to a copy, and overhear of each notice, if set.
 	report   func(core.Event)
@@ -82,11 +84,13 @@ func (m *mirror) catchUp() (about core.Objects, err error) {
 	notices, about, err := m.inbox.take()
 	if err != nil {
 		m.markStale(core.AllObjects, everyLink, backend.Unreliable)
+		m.heard = core.AllObjects
 		return 0, err
 	}
 	for i := range notices {
 		about |= m.objectsOf(&notices[i])
 	}
+	m.heard |= about
 	for _, c := range m.copies {
 		c.beforeNotices(about)
 	}
@@ -95,6 +99,14 @@ func (m *mirror) catchUp() (about core.Objects, err error) {
 		notices[i] = backend.Notice{} // frees its row
 	}
 	return about, nil
+}
+
+// catchUpWithKernel is catchUp that includes a change which the kernel has only begun.
+func (m *mirror) catchUpWithKernel(ctx context.Context) (about core.Objects, err error) {
+	if err := m.inbox.awaitKernel(ctx); err != nil {
+		return 0, err
+	}
+	return m.catchUp()
 }
 
 func (m *mirror) objectsOf(n *backend.Notice) core.Objects {

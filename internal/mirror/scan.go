@@ -34,6 +34,8 @@ type scan[T core.Row] struct {
 	// mayRepeat is set if rows were added without a look for earlier versions, and
 	// unnamed if any refers to a link that was not known then.
 	mayRepeat, unnamed bool
+	// isEarly is set if it runs beside another; see scanEarly.
+	isEarly bool
 	// replaced has, for each key that a notice replaced a row of, the links involved.
 	replaced map[row.Key][]int
 }
@@ -57,6 +59,12 @@ type pass struct {
 	// disturbed is set if the dump itself shows that the table changed, and sparse if
 	// the kernel's pages had rows that are not held.
 	disturbed, sparse bool
+}
+
+func (c *copyOf[T]) newScan(links []int) *scan[T] {
+	s := &scan[T]{copyOf: c, links: links}
+	s.fresh = &view[T]{table: newTable(c.source), copy: c, scan: s}
+	return s
 }
 
 // run reports whether no row can have been skipped.
@@ -83,13 +91,10 @@ func (s *scan[T]) readSection(ctx context.Context, section int, r request) (comp
 	start, stillPasses := s.pages.add(), 0
 	for attempt := range maxPasses {
 		p, err := s.readPass(ctx, section, r, attempt)
-		if err == nil {
-			err = s.m.inbox.awaitKernel(ctx)
+		var about core.Objects
+		if err == nil && !s.isEarly {
+			about, err = s.m.catchUpWithKernel(ctx)
 		}
-		if err != nil {
-			return false, err
-		}
-		about, err := s.m.catchUp()
 		if err != nil {
 			return false, err
 		}
@@ -168,12 +173,14 @@ func (s *scan[T]) readPass(ctx context.Context, section int, r request, attempt 
 			p.sparse = true
 			continue
 		}
-		s.nameListed(&listed)
+		if !s.isEarly && s.Object() != core.LinkObjects { // those are named afterwards
+			s.name(&listed)
+		}
 		id := noRow
 		if !blind {
 			id = s.fresh.find(&listed, onThisPage)
 		}
-		s.record(&p, id, s.fresh.store.Detach(&listed), current)
+		s.record(&p, id, &listed, current)
 	}
 	s.mayRepeat = s.mayRepeat || blind && p.lastPage != p.firstPage
 	s.placeSkippedRows(p.firstPage)
@@ -183,10 +190,7 @@ func (s *scan[T]) readPass(ctx context.Context, section int, r request, attempt 
 	return p, err
 }
 
-func (s *scan[T]) nameListed(r *T) {
-	if s.Object() == core.LinkObjects {
-		return // see nameLinks
-	}
+func (s *scan[T]) name(r *T) {
 	s.namer.name(r, s.m.links)
 	s.unnamed = s.unnamed || s.namer.missing != 0
 	if link := s.namer.contradicted; link != 0 {
@@ -201,13 +205,13 @@ func (s *scan[T]) record(p *pass, id rowID, r *T, on page) {
 	order := s.fresh.orderAt(r, int64(p.rows)*placeStep)
 	if id == noRow {
 		p.discovered++
-		id = s.fresh.add(r, order)
+		id = s.fresh.add(s.fresh.store.Detach(r), order)
 	} else {
 		if before := s.page(id); before != noPage {
 			p.sightings = append(p.sightings, sighting{id, before, on})
 			p.disturbed = p.disturbed || before >= p.firstPage && before != on
 		}
-		s.fresh.set(id, r)
+		s.fresh.set(id, s.fresh.store.Detach(r))
 		s.fresh.setOrder(id, order)
 	}
 	s.setPage(id, on)

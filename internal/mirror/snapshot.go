@@ -53,6 +53,7 @@ func Take(ctx context.Context, b backend.Backend, options core.SnapshotOptions) 
 		return nil, err
 	}
 	defer m.inbox.close()
+	defer m.scanEarly(ctx)()
 	consistent, err := m.syncDespiteOverflows(ctx)
 	if err != nil {
 		return nil, err
