@@ -60,7 +60,8 @@ func (c *copyOf[T]) adoptEarlyScan(ctx context.Context) (bool, error) {
 	if s == nil {
 		return false, nil
 	}
-	if _, err := c.m.catchUpWithKernel(ctx); err != nil || c.m.heard&c.causes() != 0 {
+	_, err := c.m.catchUpWithKernel(ctx)
+	if err != nil || c.m.heard&c.causes() != 0 {
 		return false, err
 	}
 	s.nameLateRows()
