@@ -207,11 +207,19 @@ func (s *scan[T]) record(p *pass, id rowID, r *T, on page) {
 		p.discovered++
 		id = s.fresh.add(s.fresh.store.Detach(r), order)
 	} else {
-		if before := s.page(id); before != noPage {
+		before := s.page(id)
+		if before != noPage {
 			p.sightings = append(p.sightings, sighting{id, before, on})
 			p.disturbed = p.disturbed || before >= p.firstPage && before != on
 		}
-		s.fresh.set(id, s.fresh.store.Detach(r))
+		if before != noPage && s.fresh.tags == nil {
+			// A row from an earlier dump is nobody else's, so its memory is used again.
+			held := s.fresh.peek(id)
+			*held = *r
+			s.fresh.set(id, held)
+		} else {
+			s.fresh.set(id, s.fresh.store.Detach(r))
+		}
 		s.fresh.setOrder(id, order)
 	}
 	s.setPage(id, on)
