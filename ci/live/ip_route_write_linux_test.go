@@ -1,6 +1,7 @@
 package live
 
 import (
+	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -180,6 +181,19 @@ func TestIPRoutingBatch(t *testing.T) {
 		routingTwins(t, ip).same(t, "ip", "-batch", file)
 		routingTwins(t, ip).same(t, "ip", "-force", "-batch", file)
 	})
+}
+
+// A long batch is applied in parts.
+func TestIPRouteBatchFailsInOrderAcrossItsParts(t *testing.T) {
+	t.Parallel()
+	var lines []string
+	for i := range 9000 {
+		lines = append(lines, fmt.Sprintf("route add 11.%d.%d.0/24 via 10.0.0.2 dev a0", i>>8, i&255))
+	}
+	lines[4000], lines[4200], lines[8500] = lines[0], "route add 12.0.0.0/8 dev nope", lines[1]
+	file, ip := publicFile(t, strings.Join(lines, "\n")+"\n"), ipRelease{path: needTool(t, "ip")}
+	routingTwins(t, ip).same(t, "ip", "-batch", file)
+	routingTwins(t, ip).same(t, "ip", "-force", "-batch", file)
 }
 
 // The kernel of a VM has MPLS, segment routing and VRFs.

@@ -33,7 +33,7 @@ var encapsulationKinds = [...]encapsulationKind{
 	8:  {title: "RPL"},                                             // LWTUNNEL_ENCAP_RPL
 	9:  {title: "IOAM"},                                            // LWTUNNEL_ENCAP_IOAM6
 	10: {title: "XFRM"},                                            // LWTUNNEL_ENCAP_XFRM
-	11: {title: "unknown"}, // and any later one
+	11: {title: "unknown"},                                         // and any later one
 }
 
 // rawEncapsulation collects two attributes, which come in either order.

@@ -48,7 +48,7 @@ func (t *systemRoutes) follow(r *core.Route, row cli.Row) {
 func (t *systemRoutes) replace(row cli.Row) {
 	if !t.asked {
 		t.asked = true
-		if text, err := t.env.Ask(t.ctx, append(t.options.words(t.colored()), t.command...)...); err == nil {
+		if text, err := t.env.Ask(t.ctx, append(t.words(t.colored()), t.command...)...); err == nil {
 			t.rows = splitRouteRows(text, t.json)
 		}
 	}

@@ -19,10 +19,11 @@ func (a *args) routeMetric(r *core.Route) bool {
 	}
 	if metric == setting.RouteCongestion {
 		const longestName = 15 // TCP_CA_NAME_MAX, less its NUL
-		if name := a.next(); name == "" || len(name) > longestName {
+		name := a.next()
+		if name == "" || len(name) > longestName {
 			a.notNative()
 		}
-		a.addSetting(&r.Settings, metric, 0, a.last)
+		a.addSetting(&r.Settings, metric, 0, name)
 		return true
 	}
 	value := a.metricValue(metric)
