@@ -158,6 +158,8 @@ func (d *differ) sayWhatIsNotCompared(before, after *core.Snapshot, names []stri
 		switch {
 		case missing&d.objects != 0:
 			return fmt.Errorf("cannot compare %s: %s does not hold them", kindNames(missing), names[i])
+		case side.Contents == (core.Contents{}) && !d.personSeesWarnings():
+			// The first release stored no more than this, and a timer's job with such a file must stay silent.
 		case missing != 0 && !d.quiet:
 			d.env.Warnf("ifkit: not compared, as %s does not hold them: %s\n", names[i], kindNames(missing))
 		}

@@ -32,6 +32,11 @@ func (a *app) screen() (columns, lines int) {
 	return override("COLUMNS", columns), override("LINES", lines)
 }
 
+func (a *app) personSeesWarnings() bool {
+	stderr, isFile := a.env.Stderr.(*os.File)
+	return isFile && term.IsTerminal(int(stderr.Fd()))
+}
+
 // tableStyle lets a table drop its spare columns to fit a terminal.
 func (a *app) tableStyle(spare []string) table.Style {
 	width, _ := a.screen()

@@ -8,6 +8,8 @@ import (
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/kind"
+	"github.com/ifkit/ifkit/internal/setting"
 	"github.com/ifkit/ifkit/internal/testkit/schematest"
 )
 
@@ -125,7 +127,9 @@ func TestDiffOfARouter(t *testing.T) {
 	}
 	runOnSnapshot(t, changed, "diff "+before+" br0").expect(t, "an unchanged link", 0, "")
 	runOnSnapshot(t, changed, "diff "+before+" afterwards").expect(t, "a mistyped file", 2, "afterwards: no such file, and no such link")
-	runOnSnapshot(t, router(), "diff "+firstRelease).expect(t, "an old file", 0, "does not hold them: rules, nexthops, fdb, stacks")
+	runOnSnapshot(t, router(), "diff "+firstRelease).expect(t, "an old file", 0, "")
+	old.Contents = core.Contents{Objects: kind.Default, With: core.WithDetails, Revision: setting.Revision}
+	runOnSnapshot(t, router(), "diff "+store(t, old)).expect(t, "a partial file", 0, "does not hold them: rules, nexthops, fdb, stacks")
 	runOnSnapshot(t, router(), "diff --only rules "+firstRelease).expect(t, "rules of an old file", 2, "cannot compare rules")
 }
 
