@@ -152,7 +152,7 @@ func (f fault) words() (reason, remedy string) {
 
 func downWords(culprit *core.Link, isOwn bool) (reason, remedy string) {
 	state, remedy := downState(culprit)
-	if isOwn {
+	if isOwn || culprit.Flags&core.LinkUp != 0 { // a lost carrier is passed up to the link
 		return "its link " + state, remedy
 	}
 	return fmt.Sprintf("%s, which its link rests on, %s", culprit.Name, state), remedy

@@ -125,6 +125,10 @@ func TestTrafficThatFindsNoWay(t *testing.T) {
 		{"a rule against one network", func(h *testHost) {
 			h.rule(core.Rule{Action: core.RuleActionProhibit, Destination: netip.MustParsePrefix("10.0.2.0/24")}, 1)
 		}, "warning no_route"},
+		{"a blackhole for part of a network", func(h *testHost) {
+			h.route("10.0.1.0/26", "", 1).Type = core.RouteBlackhole
+			h.rule(core.Rule{Table: 7}, 9)
+		}, "ok"},
 		{"a rule against a far network", func(h *testHost) {
 			h.rule(core.Rule{Action: core.RuleActionProhibit, Destination: netip.MustParsePrefix("203.0.113.0/24")}, 1)
 		}, "ok"},
@@ -178,8 +182,8 @@ func TestAGatewayThatIsBeingAskedIsJudgedByItsVerdict(t *testing.T) {
 
 func TestTwoReadingsOfAnEntry(t *testing.T) {
 	const asking = core.NeighborIncomplete
-	linux := func(state core.NeighborState, updated, confirmed time.Duration) core.Neighbor {
-		return core.Neighbor{State: state, Updated: core.Some(updated * time.Second), Confirmed: core.Some(confirmed * time.Second)}
+	linux := func(state core.NeighborState, updated, confirmed int) core.Neighbor {
+		return core.Neighbor{State: state, Updated: core.Some(time.Duration(updated) * time.Second), Confirmed: core.Some(time.Duration(confirmed) * time.Second)}
 	}
 	for name, c := range map[string]struct {
 		before, now core.Neighbor

@@ -7,11 +7,21 @@ import (
 	"strings"
 
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/setting"
 )
 
 func linkPhrases(_ *Describer, l *core.Link) (name, facts string) {
-	exists := l.Index != 0 // a link that a plan is yet to make has no state
-	return l.Name, join(cmp.Or(l.Kind, l.Type.String()), when(exists, l.State.String()), when(exists || l.MTU != 0, fmt.Sprint("mtu ", l.MTU)), l.HardwareAddr.String(), after("master", l.MasterName))
+	kind := cmp.Or(l.Kind, l.Type.String())
+	if l.Index != 0 {
+		return l.Name, join(kind, l.State.String(), fmt.Sprint("mtu ", l.MTU), l.HardwareAddr.String(), after("master", l.MasterName))
+	}
+	// A link that a plan is yet to make has no state, and is told by what it is made of.
+	var id core.Setting
+	if l.Details != nil {
+		id, _ = l.Details.Kind.Lookup(setting.VLANID.Name) // VXLAN and Geneve call theirs the same
+	}
+	return l.Name, join(kind, after("id", id.Number), after("on", l.ParentName), when(l.Flags&core.LinkUp != 0, "up"),
+		after("mtu", l.MTU), l.HardwareAddr.String(), after("master", l.MasterName))
 }
 
 func addressPhrases(_ *Describer, a *core.Address) (name, facts string) {

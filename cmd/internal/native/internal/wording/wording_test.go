@@ -55,7 +55,10 @@ func TestLines(t *testing.T) {
 		"stack ipv4: forwarding true -> false":      about(&core.Stack{Family: core.IPv4, Forwarding: true}, &core.Stack{Family: core.IPv4}),
 
 		"route 10.0.0.0/8 via 192.0.2.1 on eth0 table 7: encapsulation.label 100 -> 300": about(labelled(100), labelled(300)),
-		"link br0: mac 02:01 -> 02:02":                                          about(withMAC("\x02\x01"), withMAC("\x02\x02")),
+		"link br0: mac 02:01 -> 02:02": about(withMAC("\x02\x01"), withMAC("\x02\x02")),
+		"link v7: vlan id 7 on eth0 up": about(nil, &core.Link{
+			Name: "v7", Kind: "vlan", ParentName: "eth0", Flags: core.LinkUp, Details: &core.LinkDetails{Kind: core.Settings{{Name: "id", Number: 7}}},
+		}),
 		"link v0: master none -> br0, details.vlans +1/default/untagged +10-20": about(free, enslaved),
 		"link bridge0: details.members +em1, details.members.em0.cost 1 -> 2":   about(bridge(port("em0", 1)), bridge(port("em0", 2), port("em1", 3))),
 	} {
