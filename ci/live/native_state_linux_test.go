@@ -70,6 +70,7 @@ ip rule add iif e1 lookup 7; unplug` + verdicts, critical},
 unplug; await '! ip link | grep -q "state UP"'` + verdicts, critical},
 		{"a lost network", "ip route del 192.0.2.0/24" + verdicts, critical},
 		{"a lost rule", "ip route add default via 192.0.2.1; ip rule add pref 100 lookup 52; ip rule del pref 32766" + verdicts, critical},
+		{"a lost local rule", "ip rule add pref 100 lookup 52; ip rule del pref 0" + verdicts, critical},
 		{"a VPN", second + `ip route add default dev e0 table 7; ip rule add not fwmark 7 lookup 7; ip rule add lookup main suppress_prefixlength 0` + verdicts, ok},
 		{"every namespace", `ip -n other address add 192.0.2.1/24 dev o0; ip -n other route flush dev o0
 ifkit check --all-netns | grep -o '^critical: in other: the network of 192.0.2.1/24'`, "critical: in other: the network of 192.0.2.1/24"},

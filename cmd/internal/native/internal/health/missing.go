@@ -39,7 +39,7 @@ func (e *examination) missingRoutes(ctx context.Context) []Problem {
 		if len(blocked) > 0 {
 			problems = append(problems, e.blockedProblem(ctx, family, blocked, reached))
 		}
-		if rules := e.Paths.Rules(ctx, family); len(rules) > 0 && !looksUp(rules, paths.LocalTable) {
+		if e.hasLostLocalTable(ctx, family) {
 			problems = append(problems, Problem{
 				Check: checkNoRoute, Severity: Critical, Family: family,
 				Message: fmt.Sprintf("no %s rule looks in the local table, so the host receives nothing", family),
@@ -48,6 +48,22 @@ func (e *examination) missingRoutes(ctx context.Context) []Problem {
 		}
 	}
 	return problems
+}
+
+// hasLostLocalTable asks the kernel too, as Linux ignores IPv6's rules until one is added.
+func (e *examination) hasLostLocalTable(ctx context.Context, family core.Family) bool {
+	rules := e.Paths.Rules(ctx, family)
+	if len(rules) == 0 || looksUp(rules, paths.LocalTable) {
+		return false
+	}
+	for _, a := range e.Addresses {
+		link, addr := e.links[a.LinkIndex], a.Prefix.Addr()
+		if link != nil && !IsDown(link) && core.FamilyOf(addr) == family && addr.IsGlobalUnicast() && a.Flags&core.AddressTentative == 0 && paths.VRFOf(link) == 0 {
+			answer := e.Paths.Ask(ctx, core.RouteQuery{Destination: addr})
+			return answer.Doubt == nil && (answer.Route == nil || answer.Route.Type != core.RouteLocal)
+		}
+	}
+	return false
 }
 
 func blockedAt(severity Severity, addr netip.Addr, link, subject, refusal string) symptom {
