@@ -143,7 +143,8 @@ func (t *top) read(ctx context.Context, p place) (*blocks.Queue[rates.Reading], 
 func (t *top) show(visits []visit[*blocks.Queue[rates.Reading]]) error {
 	var store blocks.Queue[rateRow]
 	var rows []*rateRow
-	now := t.env.Now().Round(time.Millisecond)
+	now := t.env.Now()
+	stamp := now.Truncate(time.Millisecond).Format(time.RFC3339Nano)
 	for _, v := range visits {
 		for reading := range v.result.All() {
 			key := meterKey{v.ID, reading.Index}
@@ -156,7 +157,7 @@ func (t *top) show(visits []visit[*blocks.Queue[rates.Reading]]) error {
 			}
 			m.round = t.round
 			if perSecond, known := m.Next(reading); known {
-				rows = append(rows, store.Add(new(newRateRow(now, v.Label, reading, &perSecond))))
+				rows = append(rows, store.Add(new(newRateRow(stamp, v.Label, reading, &perSecond))))
 			}
 		}
 	}

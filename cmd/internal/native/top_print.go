@@ -14,7 +14,8 @@ import (
 
 // rateRow is a link in one round of top.
 type rateRow struct {
-	Time time.Time `json:"time"`
+	// Time is spelled once for the whole round.
+	Time string `json:"time"`
 	namespaces.Label
 	Name      string     `json:"name"`
 	Index     int        `json:"index"`
@@ -31,7 +32,7 @@ type rateRow struct {
 	all [rates.Counters]rates.Rate
 }
 
-func newRateRow(at time.Time, label namespaces.Label, link *rates.Reading, r *[rates.Counters]rates.Rate) rateRow {
+func newRateRow(at string, label namespaces.Label, link *rates.Reading, r *[rates.Counters]rates.Rate) rateRow {
 	return rateRow{
 		at, label, link.Name, link.Index, r[rates.RxBytes], r[rates.TxBytes], r[rates.RxPackets], r[rates.TxPackets],
 		r[rates.RxDropped], r[rates.TxDropped], r[rates.RxErrors], r[rates.TxErrors], *r,
