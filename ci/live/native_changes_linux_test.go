@@ -29,12 +29,13 @@ func fieldToggle(command string, first, second any, line, firstShown, secondShow
 }
 
 func everyKindOfChange() []toggle {
+	const mac, otherMAC = "02:00:00:00:00:11", "02:00:00:00:00:98"
 	return []toggle{
 		fieldToggle("ip link set lan10 mtu %d", 1500, 1400, "link lan10: mtu", "1500", "1400"),
 		fieldToggle("ip link set port type bridge_slave hairpin %s", "off", "on", "link port: details.port.hairpin", "0", "1"),
 		fieldToggle("echo %d >/proc/sys/net/ipv4/conf/lan2/forwarding", 0, 1, "link lan2: details.device.ipv4_forwarding", "0", "1"),
 		rowToggle("ip address %s 198.51.100.7/32 dev br0 noprefixroute", "address 198.51.100.7/32 on br0: noprefixroute\n? route 198.51.100.7/32 local on br0 table 255: protocol kernel"),
-		rowToggle("ip neigh %s 192.0.2.11 lladdr 02:00:00:00:00:11 dev lan2 nud noarp", "neighbor 192.0.2.11 on lan2: 02:00:00:00:00:11 noarp"),
+		fieldToggle("ip neigh replace 192.0.2.11 lladdr %s dev lan2 nud noarp", mac, otherMAC, "neighbor 192.0.2.11 on lan2: mac", mac, otherMAC),
 		rowToggle("ip route %s 10.0.0.0/8 via 192.0.2.1 table 7", "route 10.0.0.0/8 via 192.0.2.1 on lan2 table 7: protocol boot"),
 		rowToggle("ip -6 route %s 2001:db8:9::/48 via 2001:db8::1", "route 2001:db8:9::/48 via 2001:db8::1 on lan2: protocol boot metric 1024"),
 		fieldToggle("ip route replace 10.5.0.0/16 encap ip id %d dst 192.0.2.9 dev vx0", 5, 9, "route 10.5.0.0/16 on vx0: encapsulation.id", "5", "9"),
@@ -48,7 +49,8 @@ func everyKindOfChange() []toggle {
 func TestDiffAndWatchReportEachChangeAndNothingElse(t *testing.T) {
 	h := nativeHost(t)
 	h.batch(t, "link add br0 up type bridge mcast_snooping 0", "link add port master br0 type veth peer name far", "link add vx0 up type vxlan id 5 dstport 4789",
-		"route add 10.5.0.0/16 encap ip id 5 dst 192.0.2.9 dev vx0", "nexthop add id 1 via 192.0.2.1 dev lan2")
+		"route add 10.5.0.0/16 encap ip id 5 dst 192.0.2.9 dev vx0", "nexthop add id 1 via 192.0.2.1 dev lan2",
+		"neigh add 192.0.2.11 lladdr 02:00:00:00:00:11 dev lan2 nud noarp")
 	h.sh(t, "until ip link show br0 | grep -q 'state DOWN'; do sleep 0.05; done")
 
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
@@ -67,7 +69,8 @@ func TestDiffAndWatchReportEachChangeAndNothingElse(t *testing.T) {
 		if !watched.Scan() {
 			t.Fatal("the watch printed no further line")
 		}
-		return strings.Join(strings.Fields(strings.TrimSuffix(watched.Text(), "[new neighbour]"))[1:], " ")
+		line, _, _ := strings.Cut(watched.Text(), "  [moved from")
+		return strings.Join(strings.Fields(line)[1:], " ")
 	}
 	if got := next(); got != "* synced" {
 		t.Fatalf("got %q, want the watch to start in silence", got)
