@@ -50,10 +50,10 @@ func (q *Queue[T]) grow() {
 // DropFirst removes the oldest item. A later Add may overwrite it.
 func (q *Queue[T]) DropFirst() {
 	q.head++
-	switch {
-	case q.head == q.tail:
+	switch q.head {
+	case q.tail:
 		q.head, q.tail = 0, 0
-	case q.head == blockLen:
+	case blockLen:
 		q.spare, q.blocks[0] = q.blocks[0], nil
 		q.blocks, q.head, q.tail = q.blocks[1:], 0, q.tail-blockLen
 	}

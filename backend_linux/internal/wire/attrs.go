@@ -18,8 +18,6 @@ func (o Order) Attrs(b []byte) Attrs { return Attrs{netlink.Order(o).Attrs(b), o
 // Nested starts a walk inside the attribute. Pass its Err to Fail afterwards.
 func (a *Attrs) Nested() Attrs { return a.order.Attrs(a.Data) }
 
-func (a *Attrs) text() []byte { return a.Text() }
-
 // Address families.
 const (
 	familyUnspecified = 0  // AF_UNSPEC

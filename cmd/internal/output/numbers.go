@@ -130,7 +130,7 @@ func (w *Writer) Uint(n uint64) {
 		return
 	}
 	// The digits gather in one word, the last first.
-	digits, size := uint64('0'+n%10), 1
+	digits, size := '0'+n%10, 1
 	for rest := uint32(n) / 10; rest > 0; rest /= 10 {
 		digits, size = digits<<8|uint64('0'+rest%10), size+1
 	}
