@@ -220,7 +220,7 @@ func TestBridgeVLANsOf15(t *testing.T) {
 }
 
 func TestForwardingEntriesAndStacks(t *testing.T) {
-	for _, name := range []string{"firewall14"} {
+	for _, name := range []string{"firewall", "firewall14"} {
 		b := New(kernelOf(kindsHost(t, name)))
 		var got []string
 		for e, err := range b.ForwardingEntries(t.Context(), core.ForwardingFilter{}) {
