@@ -13,6 +13,10 @@ func (l *lookup) ipv6() (core.Route, error) {
 	if l.InLink != 0 {
 		l.OutLink = 0
 	}
+	// Until a rule is added, Linux goes by the initial IPv6 rules even if they were deleted.
+	if rules := l.rules[core.IPv6]; len(rules) < 2 && !l.Table.Valid && !slices.ContainsFunc(rules, isCustom) {
+		l.unknown = "an initial IPv6 rule is gone, which counts only if another was ever added"
+	}
 	l.enterVRF()
 	search := ipv6Search{lookup: l, link: cmp.Or(l.InLink, l.OutLink)}
 	if l.vrf != nil && search.link == l.vrf.Index {
@@ -31,6 +35,8 @@ func (l *lookup) ipv6() (core.Route, error) {
 		return route, found && route.Type != core.RouteThrow
 	})
 }
+
+func isCustom(rule core.Rule) bool { return rule.Protocol != core.ProtocolKernel }
 
 // ipv6Search is the search of one table.
 type ipv6Search struct {

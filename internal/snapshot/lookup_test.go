@@ -100,6 +100,7 @@ func TestLookupFollowsRules(t *testing.T) {
 	checkLookups(t, s,
 		lookupCase{to: "10.0.0.1", link: 3}, lookupCase{to: "192.0.2.1", link: 4}, lookupCase{to: "192.0.2.1", query: core.RouteQuery{Mark: 7}, link: 2},
 		lookupCase{to: "198.51.100.1", err: syscall.EACCES}, lookupCase{to: "192.0.2.1", query: core.RouteQuery{OutLink: 6}, link: 5},
+		lookupCase{to: "2001:db8::1", err: errors.ErrUnsupported},
 		lookupCase{to: "203.0.113.1", err: errors.ErrUnsupported}, lookupCase{to: "192.0.2.1", query: core.RouteQuery{OutLink: 7}, err: errors.ErrUnsupported},
 	)
 }
