@@ -24,7 +24,7 @@ func applyCases() []benchCase {
 			peers: []contender{system("ip -batch BATCH")}, targets: []target{atMost(1.5, "ip").at(size)},
 			write: &write{
 				files: func(size int) map[string]string { return applyFiles(appliedLinks(size, areVLANs)) },
-				reset: "ip -force -batch GATHER 2>/dev/null; ip link delete group 7 2>/dev/null || true", list: "ip -4 address",
+				reset: "ip -force -batch GATHER 2>/dev/null || true; ip link delete group 7 2>/dev/null || true", list: "ip -4 address",
 			},
 		}
 	}
