@@ -16,8 +16,8 @@ func writes() *backend.Writes {
 			core.LinkDriver0 | core.LinkDriver1 | core.LinkDriver2,
 		OwnLinks: []string{"lo0", "pflog0", "pfsync0", "enc0", "ipfw0"},
 		Masters: map[string]backend.Master{
-			"bridge": {SetsMTU: true},
-			"lagg":   {SetsMTU: true, SetsAddress: true},
+			"bridge": {SetsMTU: true, HoldsMTU: true},
+			"lagg":   {SetsMTU: true, HoldsMTU: true, SetsAddress: true},
 		},
 		Exclusive:   map[string][]string{"vlan": {"id", "protocol"}},
 		Defaults:    map[string]core.Settings{"vlan": {{Name: setting.BSDVLANProtocol.Name, Text: "802.1Q"}}},

@@ -10,7 +10,7 @@ import (
 
 func TestApplyMakesOneRandomHostIntoAnother(t *testing.T) {
 	t.Parallel()
-	applyTwoHosts(t, applySeeds(t, 1, 2, 3, 4), 1000, func(t testing.TB, h *host, d *dice) { randomLinuxHost(t, h, d, false) })
+	applyTwoHosts(t, applySeeds(t, 1, 2, 29, 65, 83, 97), 1000, func(t testing.TB, h *host, d *dice) { randomLinuxHost(t, h, d, false) })
 }
 
 func TestApplyUndoesAFailureOfEachWrite(t *testing.T) {
@@ -110,7 +110,7 @@ var (
 	unconfigured = regexp.MustCompile(`(?m)^\d+: | (state|qdisc|\w*_timer|port_id|port_no|designated_\w+|bridge_id|root_\w+|topology_change\w*|config_pending|` +
 		`tso_max_\w+|promiscuity|allmulti|mii_status|link_failure_count|perm_hwaddr|permaddr|active_slave|ad_aggregator\w*|ad_num_ports|ad_actor_key|ad_partner_\w+|ad_actor_oper\w+) +\S+|` +
 		`NO-CARRIER,|,LOWER_UP|,M-DOWN| linkdown| tentative`)
-	kernelsOwn = regexp.MustCompile(`^(multicast|anycast|local|broadcast) .*proto kernel| self permanent$| master \S+ (permanent)?$`)
+	kernelsOwn = regexp.MustCompile(`l3mdev-table|^(multicast|anycast|local|broadcast) .*proto kernel| self permanent$| master \S+ (permanent)?$`)
 )
 
 // configuredState is what can be configured of a host, as the system's tools print it.

@@ -116,7 +116,7 @@ func (r *linkRound) create(w *linkWish) {
 	add.Kind = w.kind
 	if peer := r.linkByID[w.parent.Value]; w.kind == r.kernel.PeerKind && peer != nil {
 		add.Peer = new(r.newEnd(peer))
-		o.effect.peer = peer.id
+		o.effect.peer, o.effect.peerMaster = peer.id, peer.master.Value
 	} else if w.kind != r.kernel.PeerKind {
 		add.Parent = r.index(w.parent.Value)
 	}

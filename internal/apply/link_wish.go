@@ -157,7 +157,7 @@ func (c *comparison) changesOf(w *linkWish, have *core.Link) (d linkChanges) {
 	if master := c.kernel.Masters[masterKind]; master.SetsAddress {
 		d.set.HardwareAddr = ""
 	}
-	if master := c.kernel.Masters[masterKind]; master.SetsMTU && !d.master.Valid {
+	if master := c.kernel.Masters[masterKind]; master.HoldsMTU && !d.master.Valid {
 		d.set.MTU = core.Optional[uint32]{}
 	}
 	details := detailsOf(have)

@@ -26,6 +26,7 @@ const (
 	stageNextHopsInTheWay
 	stageNextHops
 	stageGroups
+	stageMixedRoutes // those with gateways that a direct one must follow
 	stageRoutes
 	stageEntries
 	stageVLANEntries
@@ -95,8 +96,8 @@ type effect struct {
 	owner  owner
 	// link is the link that changes, or whose row it is. master is one that it joins.
 	link, master int
-	// peer is the other end of a veth that is made or deleted.
-	peer int
+	// peer is the other end of a veth that is made or deleted, and peerMaster that end's master.
+	peer, peerMaster int
 	// drops is set if the kernel may drop rows of the link.
 	drops            bool
 	creates, deletes bool
@@ -135,8 +136,10 @@ func (e *effects) add(one *effect) {
 		note(e.created, id, one.creates)
 		note(e.deleted, id, one.deletes)
 	}
-	note(e.changed, one.master, one.master < firstNewID)
-	note(e.dropped, one.master, one.master < firstNewID)
+	for _, master := range [...]int{one.master, one.peerMaster} {
+		note(e.changed, master, master < firstNewID)
+		note(e.dropped, master, master < firstNewID)
+	}
 	e.indirect = e.indirect || one.drops && one.link < firstNewID
 }
 

@@ -19,12 +19,7 @@ func (t routes) plan(s *slot[core.Route]) {
 	clearsFirst := s.reorder(staysInPlace, func(deleted, earlier *core.Route) bool {
 		return deleted.Protocol == earlier.Protocol && deleted.Type == earlier.Type && t.succeeds(deleted, earlier, true)
 	})
-	at := stageDirectRoutes
-	if slices.ContainsFunc(s.pairs, func(p pair[core.Route]) bool {
-		return p.row.Gateway.IsValid() || p.row.ID != 0 || len(p.row.Multipath) > 0
-	}) {
-		at = stageRoutes
-	}
+	stages := stagesOfRoutes(s.pairs)
 	steps, replaced := make([]*Step, len(s.pairs)), make([]*Step, len(s.rows))
 	for i := range s.pairs {
 		p := &s.pairs[i]
@@ -45,7 +40,7 @@ func (t routes) plan(s *slot[core.Route]) {
 	for j := range s.rows {
 		h, when := &s.rows[j], stageOldRoutes
 		if replaced[j] != nil || clearsFirst {
-			when = at
+			when = stages[0]
 		}
 		if replaced[j] != nil || h.isSurplus {
 			o := s.remove(when, replaced[j], h, func(r core.Route) core.Change { return core.DeleteRoute{Route: t.written(&r)} })
@@ -68,10 +63,30 @@ func (t routes) plan(s *slot[core.Route]) {
 		if p.partner < 0 && !p.optional && slices.ContainsFunc(s.rows, func(h held[core.Route]) bool { return h.owner != operator && !h.isPaired && !h.isSurplus }) {
 			s.spared = append(s.spared, t.describe(p.target)+" has the destination and metric of one that a daemon or the kernel keeps")
 		}
-		o := s.put(at, steps[i], p, func(r core.Route) core.Change { return core.PutRoute{Mode: mode, Route: t.written(&r)} })
+		o := s.put(stages[i], steps[i], p, func(r core.Route) core.Change { return core.PutRoute{Mode: mode, Route: t.written(&r)} })
 		o.awaits = s.isUnverified(p.target)
 		s.add(o)
 	}
+}
+
+// stagesOfRoutes puts a direct route, by which a gateway may be reached, as early
+// as the order of its rivals allows.
+func stagesOfRoutes(rivals []pair[core.Route]) []stage {
+	isDirect := func(p pair[core.Route]) bool {
+		return !p.row.Gateway.IsValid() && p.row.ID == 0 && len(p.row.Multipath) == 0
+	}
+	stages, at := make([]stage, len(rivals)), stageDirectRoutes
+	for i, p := range rivals {
+		switch {
+		case at != stageDirectRoutes || isDirect(p):
+		case slices.ContainsFunc(rivals[i:], isDirect):
+			at = stageMixedRoutes
+		default:
+			at = stageRoutes
+		}
+		stages[i] = at
+	}
+	return stages
 }
 
 // written is the essence of a route, with what else a kernel finds it by.

@@ -41,7 +41,12 @@ func (p *Plan) Undo(ctx context.Context) (left []string) {
 	g.fix(first)
 	back := newRun(g, first)
 	back.persists = true
-	if err := back.converge(ctx, stageLast+1); err != nil {
+	err = back.converge(ctx, stageLast+1)
+	if err == nil && len(back.abandoned) > 0 { // a later change may have made one possible
+		clear(back.abandoned)
+		err = back.converge(ctx, stageLast+1)
+	}
+	if err != nil {
 		return []string{"the undoing stopped before its end: " + err.Error()}
 	}
 	for i := range back.next.ops {

@@ -49,8 +49,9 @@ type Writes struct {
 
 // Master is how a bridge, a bond or the like treats its ports.
 type Master struct {
-	// SetsMTU and SetsAddress are set if a port has the master's.
-	SetsMTU, SetsAddress bool
+	// SetsMTU and SetsAddress are set if a port gets the master's, and HoldsMTU if
+	// it cannot be given another MTU afterwards.
+	SetsMTU, SetsAddress, HoldsMTU bool
 	// JoinsDown is set if a link must be down to become a port.
 	JoinsDown bool
 	// WhenDown lists the settings that change only while the master is down, and
