@@ -1,8 +1,14 @@
 package wire
 
-import "github.com/ifkit/ifkit/internal/setting"
+import (
+	"slices"
+	"strconv"
 
-var macsec = driver{attrs: macsecAttrs, update: updateConfigured}
+	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/setting"
+)
+
+var macsec = driver{attrs: macsecAttrs, update: updateConfigured, complete: portForUnsentSCI}
 
 var macsecCiphers = []word{
 	{0x0080020001000001, "gcm-aes-128"}, // MACSEC_DEFAULT_CIPHER_ID, which the kernel reports for it
@@ -28,4 +34,17 @@ var macsecAttrs = attrTable{
 	13: {{setting: &setting.MACsecValidation, form: formUint8, words: []word{{0, "disabled"}, {1, "check"}, {2, "strict"}}}}, // IFLA_MACSEC_VALIDATION
 	14: {{form: formIgnored}},                                                                                                // IFLA_MACSEC_PAD
 	15: {{setting: &setting.MACsecOffload, form: formUint8, words: []word{{0, "off"}, {1, "phy"}, {2, "mac"}}}},              // IFLA_MACSEC_OFFLOAD
+}
+
+// portForUnsentSCI lets a new link take a list that was read from one that does
+// not send its SCI. The kernel reports that SCI, but takes only its port: the
+// rest is the link's MAC. A list that lacks icv_length was not read.
+func portForUnsentSCI(wanted, current core.Settings) core.Settings {
+	sci, hasSCI := wanted.Lookup(setting.MACsecSCI.Name)
+	unsent := slices.Contains(wanted, core.Setting{Name: setting.MACsecSendSCI.Name})
+	if current != nil || !hasSCI || !unsent || !lists(wanted, &setting.MACsecICVLength) {
+		return wanted
+	}
+	id, _ := strconv.ParseUint(sci.Text, 16, 64)
+	return append(without(wanted, sci), core.Setting{Name: setting.MACsecPort.Name, Number: id & 0xffff})
 }

@@ -170,6 +170,10 @@ func TestANewLinksSettingsAreCompleted(t *testing.T) {
 		{"gre", 0, core.Settings{{Name: "input_key"}}, core.Settings{{Name: "input_key"}, {Name: "input_keyed", Number: 1}}},
 		{"gre", 0, core.Settings{{Name: "input_key"}, {Name: "input_keyed"}}, core.Settings{{Name: "input_key"}, {Name: "input_keyed"}}},
 		{"geneve", 0, core.Settings{{Name: "ttl", Number: 9}, {Name: "ttl_inherit"}}, core.Settings{{Name: "ttl", Number: 9}}},
+		{
+			"macsec", 1, core.Settings{{Name: "sci", Text: "0200000000a10003"}, {Name: "icv_length", Number: 16}, {Name: "send_sci"}},
+			core.Settings{{Name: "icv_length", Number: 16}, {Name: "send_sci"}, {Name: "port", Number: 3}},
+		},
 		{"bond", 0, core.Settings{{Name: "lacp_rate", Text: "slow"}}, core.Settings{{Name: "lacp_rate", Text: "slow"}}},
 		{
 			"bond", 0, core.Settings{{Name: "lacp_rate", Text: "fast"}, {Name: "packets_per_port", Number: 1}, {Name: "up_delay"}},

@@ -101,6 +101,8 @@ func (k *kindWords) finishMACsec() {
 		k.a.fail(cli.NotNative("icvlen"))
 	case endStation && broadcast, k.isOn(&setting.MACsecSendSCI) && (endStation || broadcast):
 		k.complain("invalid combination of send_sci/end_station/scb")
+	case k.wasGiven(&setting.MACsecSCI) && k.wasGiven(&setting.MACsecSendSCI) && !k.isOn(&setting.MACsecSendSCI):
+		k.a.fail(cli.NotNative("send_sci")) // the kernel refuses it from ip, and the library may use the port
 	case k.isOn(&setting.MACsecReplayProtect) != k.wasGiven(&setting.MACsecWindow):
 		k.a.fail(cli.NotNative("replay"))
 	}
