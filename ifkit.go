@@ -29,9 +29,14 @@ type Host struct {
 	backend backend.Backend
 	// verbatim is backend.Config.Verbatim.
 	verbatim bool
-	// open ends when the host is closed, which wakes its watches.
-	open       context.Context
-	markClosed context.CancelFunc
+	lifetime *lifetime
+}
+
+// lifetime ends when its host is closed, which wakes the watches. Host points
+// to it so as to stay comparable.
+type lifetime struct {
+	context.Context
+	end context.CancelFunc
 }
 
 func init() { backend.Of = func(host io.Closer) backend.Backend { return host.(*Host).source() } }
@@ -110,15 +115,14 @@ func Open(options ...Option) (*Host, error) {
 	if config.Err != nil {
 		return nil, config.Err
 	}
-	h := &Host{backend: config.Backend, verbatim: config.Verbatim}
-	h.open, h.markClosed = context.WithCancel(context.Background())
-	return h, nil
+	open, end := context.WithCancel(context.Background())
+	return &Host{backend: config.Backend, verbatim: config.Verbatim, lifetime: &lifetime{open, end}}, nil
 }
 
 // Close ends the host's watches, and releases its descriptors.
 func (h *Host) Close() error {
-	if h != nil && h.markClosed != nil {
-		h.markClosed()
+	if h != nil && h.lifetime != nil {
+		h.lifetime.end()
 	}
 	return h.source().Close()
 }

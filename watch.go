@@ -27,11 +27,11 @@ func (h *Host) Watch(ctx context.Context, options core.WatchOptions) iter.Seq2[c
 		}
 		ctx, cancel := context.WithCancel(ctx)
 		defer cancel()
-		if h.open != nil {
-			defer context.AfterFunc(h.open, cancel)()
+		if h.lifetime != nil {
+			defer context.AfterFunc(h.lifetime, cancel)()
 		}
 		for event, err := range mirror.Watch(ctx, h.source(), options) {
-			if err != nil && h.open != nil && h.open.Err() != nil {
+			if err != nil && h.lifetime != nil && h.lifetime.Err() != nil {
 				err = &core.Error{Op: "watch", Reason: "the host was closed", Err: fs.ErrClosed}
 			}
 			if !yield(event, err) {
