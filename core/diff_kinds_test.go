@@ -37,11 +37,15 @@ func TestDiffComparesWhatBothSidesHold(t *testing.T) {
 	}
 	unread, byObject, bareObject := a, a, Route{Destination: a.Destination, Type: RouteUnicast, NextHop: NextHop{ID: 4}}
 	unread.Omitted, byObject.ID = "MPLS encapsulation", 4
-	rule := func(mark uint32) Rule { return Rule{Family: IPv4, Priority: Some[uint32](5), Mark: Some(mark), Table: 9} }
+	rule := func(mark uint32) Rule {
+		return Rule{Family: IPv4, Priority: Some[uint32](5), Mark: Some(mark), Table: 9}
+	}
 	entry := func(port int, state ForwardingState) []ForwardingEntry {
 		return []ForwardingEntry{{HardwareAddr: "\x02\x00\x00\x00\x00\x01", LinkIndex: port, Master: 9, State: state}}
 	}
-	learned := func(count uint64) []Link { return linkWith("vxlan", LinkDetails{Kind: Settings{{Name: "fdb_n_learned", Number: count}}}) }
+	learned := func(count uint64) []Link {
+		return linkWith("vxlan", LinkDetails{Kind: Settings{{Name: "fdb_n_learned", Number: count}}})
+	}
 	newer := Settings{{Name: setting.DeviceIPv4Forwarding.Name, Number: 1}}
 
 	for name, c := range map[string]struct {

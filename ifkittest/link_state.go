@@ -162,7 +162,7 @@ func (ns *namespace) dropRowsOfDownLink(index int) {
 	ns.dropNextHopsOn(index)
 	ns.routes.removeAll(func(r *core.Route) bool {
 		// The host still takes packets for the IPv4 addresses of a link that is down.
-		return !(r.Type == core.RouteLocal && r.Destination.Addr().Is4()) && ns.hasNoOtherWay(r, index)
+		return (r.Type != core.RouteLocal || !r.Destination.Addr().Is4()) && ns.hasNoOtherWay(r, index)
 	})
 	for _, a := range ns.addressesOf(index) {
 		if a.Prefix.Addr().Is6() {

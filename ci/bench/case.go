@@ -3,7 +3,6 @@
 package main
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/ifkit/ifkit/ci/internal/lab"
@@ -90,9 +89,6 @@ func own(name, program, args string) contender {
 	return contender{name: name, program: program, argv: strings.Fields(program + " " + args)}
 }
 
-// reference is named by its whole command.
-func reference(args string) contender { return own(ifkitName+" "+args, ifkitName, args) }
-
 // contenders lists ifkit first, then the floor and the peers. An extra peer
 // runs wherever the system tool that its name begins with does.
 func (c benchCase) contenders(extra []contender, baseline string) []contender {
@@ -138,14 +134,6 @@ func (c benchCase) pickingOne() benchCase {
 }
 
 func exactly(count int) func(int) int { return func(int) int { return count } }
-
-// onOneCore is the case's twin on one processor, with targets of its own. It
-// leaves out the optional peers.
-func (c benchCase) onOneCore(targets ...target) benchCase {
-	c.name, c.oneCore, c.targets = c.name+"-1", true, targets
-	c.peers = slices.DeleteFunc(slices.Clone(c.peers), func(peer contender) bool { return peer.optional })
-	return c
-}
 
 func (c benchCase) against(peers ...contender) benchCase {
 	c.peers = append(c.peers, peers...)

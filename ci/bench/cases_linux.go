@@ -170,3 +170,14 @@ func published(name string, shape lab.Shape, row string) benchCase {
 	c.onRequest = true
 	return c.against(system("ifconfig -a"))
 }
+
+// reference is named by its whole command.
+func reference(args string) contender { return own(ifkitName+" "+args, ifkitName, args) }
+
+// onOneCore is the case's twin on one processor, with targets of its own. It
+// leaves out the optional peers.
+func (c benchCase) onOneCore(targets ...target) benchCase {
+	c.name, c.oneCore, c.targets = c.name+"-1", true, targets
+	c.peers = slices.DeleteFunc(slices.Clone(c.peers), func(peer contender) bool { return peer.optional })
+	return c
+}

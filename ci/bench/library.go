@@ -10,8 +10,9 @@ import (
 	"net/netip"
 	"os"
 
-	"github.com/ifkit/ifkit"
 	"github.com/vishvananda/netlink"
+
+	"github.com/ifkit/ifkit"
 )
 
 // libraryCommand makes this program a contender: `bench library NAME` gets

@@ -85,7 +85,7 @@ func randomLinuxHost(t testing.TB, h *host, d *dice, moreKinds bool) {
 		own := []string{words[2], words[len(words)-1]} // the second for a veth
 		isAdd := strings.HasPrefix(line, "link add")
 		lacks := slices.ContainsFunc(words, func(word string) bool {
-			return slices.Contains(links, word) && !made[word] && !(isAdd && slices.Contains(own, word))
+			return slices.Contains(links, word) && !made[word] && (!isAdd || !slices.Contains(own, word))
 		})
 		if isAdd && !lacks {
 			made[own[0]], made[own[1]] = true, true

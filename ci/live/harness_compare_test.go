@@ -131,8 +131,6 @@ func (w twins) sh(t testing.TB, lines ...string) {
 
 func (w twins) asUser() twins { return twins{w.theirs.asUser(), w.ours.asUser(), w.state} }
 
-func (w twins) handingOver() twins { return twins{w.theirs, w.ours.handingOver(), w.state} }
-
 func (w twins) stdin(text string) twins {
 	return twins{w.theirs.stdin(text), w.ours.stdin(text), w.state}
 }

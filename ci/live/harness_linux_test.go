@@ -74,3 +74,5 @@ func needLinkType(t testing.TB, kind string) {
 // insideAsUser reports whether this process is inside a host without root, and
 // so cannot probe the kernel as its parent did.
 func insideAsUser() bool { return os.Getenv(insideVariable) != "" && os.Getuid() != 0 }
+
+func (w twins) handingOver() twins { return twins{w.theirs, w.ours.handingOver(), w.state} }

@@ -115,7 +115,7 @@ func TestWatchAndSnapshotsUnderChurn(t *testing.T) {
 
 		prompt := watchInBackground(t, library, core.WatchOptions{Objects: churn.Objects}, nil)
 		// Routes are not among these, as the dumps of Linux 6.1 hide some.
-		const inferred = churn.Objects&(core.RuleObjects|core.NextHopObjects|core.ForwardingObjects)
+		const inferred = churn.Objects & (core.RuleObjects | core.NextHopObjects | core.ForwardingObjects)
 		unpolled := tally.New(tally.Rows{})
 		if inferred != 0 {
 			unpolled = watchInBackground(t, library, core.WatchOptions{Objects: inferred, PollInterval: time.Hour}, nil)

@@ -68,7 +68,7 @@ func (d *decoder) decodeObject(v value, into reflect.Value) (given, *fieldError)
 
 func unknownField(name string, of *layout) error {
 	if meant := of.nearest(name); meant != "" {
-		return fmt.Errorf("unknown field %.40q; did you mean %q?", name, meant) //nolint:staticcheck // It is a question.
+		return fmt.Errorf("unknown field %.40q; did you mean %q?", name, meant)
 	}
 	return fmt.Errorf("unknown field %.40q", name)
 }

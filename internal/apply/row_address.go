@@ -20,7 +20,7 @@ type addresses struct {
 	wanted map[netip.Prefix]bool
 }
 
-func (addresses) links(a *core.Address, visit func(string, *int, *string)) {
+func (addresses) Links(a *core.Address, visit func(string, *int, *string)) {
 	visit("link", &a.LinkIndex, &a.LinkName)
 }
 
@@ -36,7 +36,7 @@ func checkAddr(field string, addr netip.Addr, family core.Family) *fieldError {
 	return nil
 }
 
-func (addresses) complete(_ *resolver, w *wish[core.Address]) *fieldError {
+func (addresses) Complete(_ *resolver, w *wish[core.Address]) *fieldError {
 	a := &w.row
 	family := core.FamilyOf(a.Prefix.Addr())
 	switch {
@@ -57,9 +57,9 @@ func (addresses) complete(_ *resolver, w *wish[core.Address]) *fieldError {
 	return cmp.Or(checkAddr("peer", a.Peer, family), checkAddr("broadcast", a.Broadcast, family))
 }
 
-// ownerOf must guess where a kernel does not tell the origin. It does so only
+// OwnerOf must guess where a kernel does not tell the origin. It does so only
 // for a row that was read, whose link is known.
-func (addresses) ownerOf(a *core.Address, linkOf func(int) *core.Link) owner {
+func (addresses) OwnerOf(a *core.Address, linkOf func(int) *core.Link) owner {
 	addr, link := a.Prefix.Addr(), linkOf(a.LinkIndex)
 	bytes := addr.As16()
 	switch {
@@ -81,13 +81,13 @@ func (addresses) ownerOf(a *core.Address, linkOf func(int) *core.Link) owner {
 	return operator
 }
 
-func (addresses) slot(a *core.Address) row.Key {
+func (addresses) Slot(a *core.Address) row.Key {
 	return row.Key{Scope: uint32(a.LinkIndex), Addr: a.Prefix.Addr()}
 }
 
-func (t addresses) family(a *core.Address) row.Key { return t.slot(a) }
+func (t addresses) Family(a *core.Address) row.Key { return t.Slot(a) }
 
-func (addresses) succeeds(want, have *core.Address, closely bool) bool {
+func (addresses) Succeeds(want, have *core.Address, closely bool) bool {
 	return !closely || want.Prefix.Addr().Is6() || want.Prefix == have.Prefix && want.Peer == have.Peer
 }
 
@@ -99,8 +99,8 @@ func lastAddress(network netip.Prefix) netip.Addr {
 	return netip.AddrFrom4(bytes)
 }
 
-// merge lets the usual broadcast address follow a new length.
-func (addresses) merge(have *core.Address, w *wish[core.Address]) core.Address {
+// Merge lets the usual broadcast address follow a new length.
+func (addresses) Merge(have *core.Address, w *wish[core.Address]) core.Address {
 	merged := overlay(have, w)
 	if !w.given.has("broadcast") && have.Broadcast.Is4() && have.Broadcast == lastAddress(have.Prefix) {
 		merged.Broadcast = lastAddress(merged.Prefix)
@@ -111,7 +111,7 @@ func (addresses) merge(have *core.Address, w *wish[core.Address]) core.Address {
 	return merged
 }
 
-func (addresses) essence(a *core.Address) core.Address {
+func (addresses) Essence(a *core.Address) core.Address {
 	e := *a
 	e.Flags, e.ListOrder, e.Stats = e.Flags&settableAddressFlags, 0, nil
 	if e.Label == e.LinkName {
@@ -133,9 +133,9 @@ func networkOf(a *core.Address) netip.Prefix {
 	return netip.PrefixFrom(cmp.Or(a.Peer, a.Prefix.Addr()), a.Prefix.Bits()).Masked()
 }
 
-// prepare displaces the addresses of a network whose primary address should be
+// Prepare displaces the addresses of a network whose primary address should be
 // another: the kernel gives that role to the first.
-func (t addresses) prepare(c *comparison, all *table[core.Address]) map[*core.Address]verdict {
+func (t addresses) Prepare(c *comparison, all *table[core.Address]) map[*core.Address]verdict {
 	clear(t.wanted)
 	networkKey := func(a *core.Address) row.Key {
 		return row.Key{Scope: uint32(a.LinkIndex), Addr: networkOf(a).Addr(), Bits: uint8(a.Prefix.Bits())}
@@ -145,7 +145,7 @@ func (t addresses) prepare(c *comparison, all *table[core.Address]) map[*core.Ad
 		w, a := &all.wishes[i], &all.wishes[i].row
 		t.wanted[networkOf(a)], t.wanted[netip.PrefixFrom(a.Prefix.Addr(), a.Prefix.Addr().BitLen())] = true, true
 		if c.ordered && c.kernel.Secondaries && a.Prefix.Addr().Is4() && !w.optional {
-			isWished[t.slot(a)] = true
+			isWished[t.Slot(a)] = true
 			if w.given.isAll() && a.Flags&core.AddressSecondary == 0 {
 				primaries[networkKey(a)] = a.Prefix.Addr()
 			}
@@ -155,7 +155,7 @@ func (t addresses) prepare(c *comparison, all *table[core.Address]) map[*core.Ad
 	for i := 0; i < len(c.view.Addresses) && len(primaries) > 0; i++ {
 		a := &c.view.Addresses[i]
 		if primary, isSaid := primaries[networkKey(a)]; isSaid && a.Flags&core.AddressSecondary == 0 && primary != a.Prefix.Addr() {
-			usurped[networkKey(a)] = isWished[t.slot(a)]
+			usurped[networkKey(a)] = isWished[t.Slot(a)]
 		}
 	}
 	for i := 0; i < len(c.view.Addresses) && len(usurped) > 0; i++ {
@@ -166,7 +166,7 @@ func (t addresses) prepare(c *comparison, all *table[core.Address]) map[*core.Ad
 	return verdicts
 }
 
-func (t addresses) plan(s *slot[core.Address]) {
+func (t addresses) AddOps(s *slot[core.Address]) {
 	remove := func(at stage, step *Step, h *held[core.Address]) {
 		o := s.remove(at, step, h, func(a core.Address) core.Change { return core.DeleteAddress{Address: a} })
 		if h.row.Netmask.IsValid() {
@@ -177,7 +177,7 @@ func (t addresses) plan(s *slot[core.Address]) {
 	}
 	for i := range s.pairs {
 		p := &s.pairs[i]
-		isTwin := func(h held[core.Address]) bool { return t.succeeds(p.target, h.row, true) }
+		isTwin := func(h held[core.Address]) bool { return t.Succeeds(p.target, h.row, true) }
 		if p.target == nil || (!s.kernel.Secondaries || slices.ContainsFunc(s.rows, isTwin)) && s.isTaken(p) {
 			continue
 		}
@@ -192,7 +192,7 @@ func (t addresses) plan(s *slot[core.Address]) {
 		if p.target.Prefix.Addr().Is4() && p.target.Flags&core.AddressSecondary != 0 {
 			at = stageSecondaries
 		}
-		s.add(s.put(at, step, p, func(a core.Address) core.Change { return core.PutAddress{Mode: mode, Address: t.essence(&a)} }))
+		s.add(s.put(at, step, p, func(a core.Address) core.Change { return core.PutAddress{Mode: mode, Address: t.Essence(&a)} }))
 	}
 	for i := range s.rows {
 		h := &s.rows[i]
@@ -213,6 +213,6 @@ func (addresses) changesInPlace(s *slot[core.Address], have, want *core.Address)
 	return s.table.isAsWished(&updated, want)
 }
 
-func (addresses) describe(a *core.Address) string {
+func (addresses) Describe(a *core.Address) string {
 	return fmt.Sprintf("address %v on %q", a.Prefix, a.LinkName)
 }

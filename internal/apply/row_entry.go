@@ -16,13 +16,13 @@ type entries struct {
 	inEveryVLAN map[row.Key]bool
 }
 
-func (entries) links(e *core.ForwardingEntry, visit func(string, *int, *string)) {
+func (entries) Links(e *core.ForwardingEntry, visit func(string, *int, *string)) {
 	visit("link", &e.LinkIndex, &e.LinkName)
 	visit("master", &e.Master, &e.MasterName)
 	visit("underlay", &e.Underlay, &e.UnderlayName)
 }
 
-func (entries) complete(r *resolver, w *wish[core.ForwardingEntry]) *fieldError {
+func (entries) Complete(r *resolver, w *wish[core.ForwardingEntry]) *fieldError {
 	e := &w.row
 	leadsFar := e.Remote.IsValid() || e.NextHopID != 0
 	if !w.given.has("master", "master_index") && !leadsFar {
@@ -44,8 +44,8 @@ func (entries) complete(r *resolver, w *wish[core.ForwardingEntry]) *fieldError 
 	return checkAddr("remote", e.Remote, core.AnyFamily)
 }
 
-// ownerOf knows the entries that a kernel makes for a link's own address, and for a VXLAN link's remote.
-func (entries) ownerOf(e *core.ForwardingEntry, linkOf func(int) *core.Link) owner {
+// OwnerOf knows the entries that a kernel makes for a link's own address, and for a VXLAN link's remote.
+func (entries) OwnerOf(e *core.ForwardingEntry, linkOf func(int) *core.Link) owner {
 	link := linkOf(e.LinkIndex)
 	switch {
 	case e.State == core.ForwardingStateLearned || e.Flags&core.ForwardingFlagsLocked != 0:
@@ -70,8 +70,8 @@ func floods(e *core.ForwardingEntry) bool {
 	return e.Master == 0 && (e.HardwareAddr == zeroMAC || e.HardwareAddr[0]&1 != 0)
 }
 
-func (t entries) slot(e *core.ForwardingEntry) row.Key {
-	key := t.family(e)
+func (t entries) Slot(e *core.ForwardingEntry) row.Key {
+	key := t.Family(e)
 	key.Metric = e.VNI.Or(uint32(e.VLAN))
 	if floods(e) {
 		key.Addr = e.Remote
@@ -79,8 +79,8 @@ func (t entries) slot(e *core.ForwardingEntry) row.Key {
 	return key
 }
 
-// family leaves out the VLAN: Linux makes a write without one in all VLANs of the port.
-func (entries) family(e *core.ForwardingEntry) row.Key {
+// Family leaves out the VLAN: Linux makes a write without one in all VLANs of the port.
+func (entries) Family(e *core.ForwardingEntry) row.Key {
 	key := row.Key{Text: string(e.HardwareAddr), Scope: uint32(cmp.Or(e.Master, e.LinkIndex))}
 	if floods(e) {
 		key.Addr = e.Remote
@@ -88,11 +88,11 @@ func (entries) family(e *core.ForwardingEntry) row.Key {
 	return key
 }
 
-func (entries) succeeds(want, have *core.ForwardingEntry, closely bool) bool {
+func (entries) Succeeds(want, have *core.ForwardingEntry, closely bool) bool {
 	return !closely || !floods(want) || want.RemotePort == have.RemotePort && want.RemoteVNI == have.RemoteVNI && want.Underlay == have.Underlay
 }
 
-func (entries) essence(e *core.ForwardingEntry) core.ForwardingEntry {
+func (entries) Essence(e *core.ForwardingEntry) core.ForwardingEntry {
 	reduced := *e
 	reduced.Flags &^= core.ForwardingFlagsOffloaded
 	reduced.Updated, reduced.Expires = core.Optional[time.Duration]{}, core.Optional[time.Duration]{}
@@ -102,24 +102,24 @@ func (entries) essence(e *core.ForwardingEntry) core.ForwardingEntry {
 	return reduced
 }
 
-// prepare spares the copies that the kernel makes of an entry whose VLAN a person left out.
-func (t entries) prepare(c *comparison, all *table[core.ForwardingEntry]) map[*core.ForwardingEntry]verdict {
+// Prepare spares the copies that the kernel makes of an entry whose VLAN a person left out.
+func (t entries) Prepare(c *comparison, all *table[core.ForwardingEntry]) map[*core.ForwardingEntry]verdict {
 	for i := range all.wishes {
 		if w := &all.wishes[i]; !w.given.has("vlan") {
-			t.inEveryVLAN[t.family(&w.row)] = true
+			t.inEveryVLAN[t.Family(&w.row)] = true
 		}
 	}
 	verdicts := map[*core.ForwardingEntry]verdict{}
 	for i := range c.view.ForwardingEntries {
-		if e := &c.view.ForwardingEntries[i]; e.VLAN != 0 && t.inEveryVLAN[t.family(e)] {
+		if e := &c.view.ForwardingEntries[i]; e.VLAN != 0 && t.inEveryVLAN[t.Family(e)] {
 			verdicts[e] = spared
 		}
 	}
 	return verdicts
 }
 
-func (t entries) plan(s *slot[core.ForwardingEntry]) {
-	remove := func(e core.ForwardingEntry) core.Change { return core.DeleteForwardingEntry{Entry: t.essence(&e)} }
+func (t entries) AddOps(s *slot[core.ForwardingEntry]) {
+	remove := func(e core.ForwardingEntry) core.Change { return core.DeleteForwardingEntry{Entry: t.Essence(&e)} }
 	for i := range s.pairs {
 		p := &s.pairs[i]
 		if p.target == nil || s.isTaken(p) {
@@ -139,7 +139,7 @@ func (t entries) plan(s *slot[core.ForwardingEntry]) {
 			}
 		}
 		s.add(s.put(at, step, p, func(e core.ForwardingEntry) core.Change {
-			return core.PutForwardingEntry{Mode: mode, Entry: t.essence(&e)}
+			return core.PutForwardingEntry{Mode: mode, Entry: t.Essence(&e)}
 		}))
 	}
 	for i := range s.rows {
@@ -149,6 +149,6 @@ func (t entries) plan(s *slot[core.ForwardingEntry]) {
 	}
 }
 
-func (entries) describe(e *core.ForwardingEntry) string {
+func (entries) Describe(e *core.ForwardingEntry) string {
 	return fmt.Sprintf("forwarding entry %v on %q", e.HardwareAddr, e.LinkName)
 }

@@ -10,11 +10,11 @@ import (
 
 type neighbors struct{ plain[core.Neighbor] }
 
-func (neighbors) links(n *core.Neighbor, visit func(string, *int, *string)) {
+func (neighbors) Links(n *core.Neighbor, visit func(string, *int, *string)) {
 	visit("link", &n.LinkIndex, &n.LinkName)
 }
 
-func (neighbors) complete(_ *resolver, w *wish[core.Neighbor]) *fieldError {
+func (neighbors) Complete(_ *resolver, w *wish[core.Neighbor]) *fieldError {
 	n := &w.row
 	isResolved := n.Flags&(core.NeighborProxy|core.NeighborManaged) == 0
 	if !w.given.has("state") && isResolved {
@@ -34,7 +34,7 @@ func (neighbors) complete(_ *resolver, w *wish[core.Neighbor]) *fieldError {
 	return checkAddr("address", n.Addr, core.AnyFamily)
 }
 
-func (neighbors) ownerOf(n *core.Neighbor, linkOf func(int) *core.Link) owner {
+func (neighbors) OwnerOf(n *core.Neighbor, linkOf func(int) *core.Link) owner {
 	link := linkOf(n.LinkIndex)
 	// The kernel makes "noarp" entries for groups, and on a link that resolves nothing.
 	needsNoResolution := link != nil && link.Flags&(core.LinkNoARP|core.LinkLoopback|core.LinkPointToPoint) != 0 ||
@@ -50,10 +50,10 @@ func (neighbors) ownerOf(n *core.Neighbor, linkOf func(int) *core.Link) owner {
 	return learned
 }
 
-func (neighbors) slot(n *core.Neighbor) row.Key   { return kind.Neighbors.Key(n) }
-func (neighbors) family(n *core.Neighbor) row.Key { return kind.Neighbors.Key(n) }
+func (neighbors) Slot(n *core.Neighbor) row.Key   { return kind.Neighbors.Key(n) }
+func (neighbors) Family(n *core.Neighbor) row.Key { return kind.Neighbors.Key(n) }
 
-func (neighbors) essence(n *core.Neighbor) core.Neighbor {
+func (neighbors) Essence(n *core.Neighbor) core.Neighbor {
 	const settable = core.NeighborProxy | core.NeighborRouter | core.NeighborManaged | core.NeighborExternallyLearned
 	e := core.Neighbor{
 		Addr: n.Addr, LinkIndex: n.LinkIndex, LinkName: n.LinkName, HardwareAddr: n.HardwareAddr,
@@ -68,8 +68,8 @@ func (neighbors) essence(n *core.Neighbor) core.Neighbor {
 	return e
 }
 
-func (t neighbors) plan(s *slot[core.Neighbor]) {
-	remove := func(n core.Neighbor) core.Change { return core.DeleteNeighbor{Neighbor: t.essence(&n)} }
+func (t neighbors) AddOps(s *slot[core.Neighbor]) {
+	remove := func(n core.Neighbor) core.Change { return core.DeleteNeighbor{Neighbor: t.Essence(&n)} }
 	for i := range s.pairs {
 		p := &s.pairs[i]
 		if p.target == nil || s.isTaken(p) {
@@ -78,13 +78,13 @@ func (t neighbors) plan(s *slot[core.Neighbor]) {
 		step := s.stepOf(p)
 		if p.partner >= 0 {
 			// A kernel clears neither a protocol nor most flags.
-			if h := &s.rows[p.partner]; h.row.Protocol != p.target.Protocol || t.essence(h.row).Flags != t.essence(p.target).Flags {
+			if h := &s.rows[p.partner]; h.row.Protocol != p.target.Protocol || t.Essence(h.row).Flags != t.Essence(p.target).Flags {
 				step.Anew = true
 				s.add(s.remove(stageNeighbors, step, h, remove))
 			}
 		}
 		s.add(s.put(stageNeighbors, step, p, func(n core.Neighbor) core.Change {
-			return core.PutNeighbor{Mode: core.Replace, Neighbor: t.essence(&n)}
+			return core.PutNeighbor{Mode: core.Replace, Neighbor: t.Essence(&n)}
 		}))
 	}
 	for i := range s.rows {
@@ -94,6 +94,6 @@ func (t neighbors) plan(s *slot[core.Neighbor]) {
 	}
 }
 
-func (neighbors) describe(n *core.Neighbor) string {
+func (neighbors) Describe(n *core.Neighbor) string {
 	return fmt.Sprintf("neighbour %v on %q", n.Addr, n.LinkName)
 }

@@ -14,7 +14,7 @@ var objectSettings = settingGroup{Group: setting.Group{Place: setting.OfNextHopO
 
 type nextHops struct{ plain[core.NextHopObject] }
 
-func (nextHops) links(o *core.NextHopObject, visit func(string, *int, *string)) {
+func (nextHops) Links(o *core.NextHopObject, visit func(string, *int, *string)) {
 	if o.Blackhole { // which the kernel puts on the loopback link
 		o.LinkIndex, o.LinkName = 0, ""
 	}
@@ -32,7 +32,7 @@ func (r *resolver) hasObject(id uint32) bool {
 	return r.objects[id]
 }
 
-func (nextHops) complete(r *resolver, w *wish[core.NextHopObject]) *fieldError {
+func (nextHops) Complete(r *resolver, w *wish[core.NextHopObject]) *fieldError {
 	o := &w.row
 	switch {
 	case o.ID == 0:
@@ -62,15 +62,15 @@ func (nextHops) complete(r *resolver, w *wish[core.NextHopObject]) *fieldError {
 	return checkAddr("gateway", o.Gateway, core.AnyFamily)
 }
 
-func (nextHops) ownerOf(o *core.NextHopObject, _ func(int) *core.Link) owner {
+func (nextHops) OwnerOf(o *core.NextHopObject, _ func(int) *core.Link) owner {
 	return ownerOf(o.Protocol, false)
 }
 
-func (nextHops) slot(o *core.NextHopObject) row.Key   { return kind.NextHopObjects.Key(o) }
-func (nextHops) family(o *core.NextHopObject) row.Key { return kind.NextHopObjects.Key(o) }
+func (nextHops) Slot(o *core.NextHopObject) row.Key   { return kind.NextHopObjects.Key(o) }
+func (nextHops) Family(o *core.NextHopObject) row.Key { return kind.NextHopObjects.Key(o) }
 
-// merge keeps nothing of an object that becomes another sort.
-func (nextHops) merge(have *core.NextHopObject, w *wish[core.NextHopObject]) core.NextHopObject {
+// Merge keeps nothing of an object that becomes another sort.
+func (nextHops) Merge(have *core.NextHopObject, w *wish[core.NextHopObject]) core.NextHopObject {
 	want := &w.row
 	leadsOut := want.LinkIndex != 0 || want.Gateway.IsValid()
 	if len(want.Group) > 0 && len(have.Group) == 0 || want.Blackhole && !have.Blackhole || leadsOut && (have.Blackhole || len(have.Group) > 0) {
@@ -83,7 +83,7 @@ func (nextHops) merge(have *core.NextHopObject, w *wish[core.NextHopObject]) cor
 	return merged
 }
 
-func (nextHops) essence(o *core.NextHopObject) core.NextHopObject {
+func (nextHops) Essence(o *core.NextHopObject) core.NextHopObject {
 	e := *o
 	e.Scope, e.Flags, e.Settings = 0, e.Flags&core.RouteOnLink, comparableSettings(e.Settings, objectSettings)
 	if e.Blackhole {
@@ -92,8 +92,8 @@ func (nextHops) essence(o *core.NextHopObject) core.NextHopObject {
 	return e
 }
 
-// prepare spares an object that a row which stays refers to, as the kernel would remove that row too.
-func (t nextHops) prepare(c *comparison, all *table[core.NextHopObject]) map[*core.NextHopObject]verdict {
+// Prepare spares an object that a row which stays refers to, as the kernel would remove that row too.
+func (t nextHops) Prepare(c *comparison, all *table[core.NextHopObject]) map[*core.NextHopObject]verdict {
 	isWished, verdicts := map[uint32]bool{}, map[*core.NextHopObject]verdict{}
 	needMembers := func(group *core.NextHopObject) {
 		for _, member := range group.Group {
@@ -110,10 +110,10 @@ func (t nextHops) prepare(c *comparison, all *table[core.NextHopObject]) map[*co
 			if len(o.Group) > 0 != groups || isWished[o.ID] {
 				continue
 			}
-			isRemovable := all.removable(o, t.ownerOf(o, nil))
+			isRemovable := all.removable(o, t.OwnerOf(o, nil))
 			if isRemovable && c.neededObjects[o.ID] {
 				verdicts[o] = spared
-				c.spared = append(c.spared, t.describe(o)+" is not removed, as a row that stays refers to it")
+				c.spared = append(c.spared, t.Describe(o)+" is not removed, as a row that stays refers to it")
 			}
 			if !isRemovable || c.neededObjects[o.ID] {
 				needMembers(o)
@@ -123,7 +123,7 @@ func (t nextHops) prepare(c *comparison, all *table[core.NextHopObject]) map[*co
 	return verdicts
 }
 
-func (t nextHops) plan(s *slot[core.NextHopObject]) {
+func (t nextHops) AddOps(s *slot[core.NextHopObject]) {
 	remove := func(at stage, step *Step, h *held[core.NextHopObject]) {
 		o := s.remove(at, step, h, func(o core.NextHopObject) core.Change { return core.DeleteNextHopObject{ID: o.ID} })
 		o.effect.drops, o.effect.link = true, 0
@@ -139,7 +139,7 @@ func (t nextHops) plan(s *slot[core.NextHopObject]) {
 			at = stageGroups
 		}
 		if p.partner >= 0 {
-			have, want := t.essence(s.rows[p.partner].row), t.essence(p.target)
+			have, want := t.Essence(s.rows[p.partner].row), t.Essence(p.target)
 			step.Loses = loss(have.Omitted)
 			step.Anew = len(have.Group) > 0 != (len(want.Group) > 0) || have.ForForwarding != want.ForForwarding ||
 				have.Family != want.Family || !slices.Equal(have.Settings, want.Settings)
@@ -148,7 +148,7 @@ func (t nextHops) plan(s *slot[core.NextHopObject]) {
 			}
 		}
 		o := s.put(at, step, p, func(o core.NextHopObject) core.Change {
-			return core.PutNextHopObject{Mode: core.Replace, Object: t.essence(&o)}
+			return core.PutNextHopObject{Mode: core.Replace, Object: t.Essence(&o)}
 		})
 		link := s.link(p.target.LinkIndex)
 		o.awaits = link != nil && link.Flags&core.LinkLowerUp == 0
@@ -164,4 +164,4 @@ func (t nextHops) plan(s *slot[core.NextHopObject]) {
 	}
 }
 
-func (nextHops) describe(o *core.NextHopObject) string { return fmt.Sprint("next-hop object ", o.ID) }
+func (nextHops) Describe(o *core.NextHopObject) string { return fmt.Sprint("next-hop object ", o.ID) }

@@ -24,7 +24,7 @@ type routes struct {
 // refuses reports whether a route leads nowhere. A kernel may list it on the loopback link.
 func refuses(r *core.Route) bool { return r.Type >= core.RouteBlackhole && r.Type <= core.RouteThrow }
 
-func (routes) links(r *core.Route, visit func(string, *int, *string)) {
+func (routes) Links(r *core.Route, visit func(string, *int, *string)) {
 	if refuses(r) {
 		return
 	}
@@ -36,7 +36,7 @@ func (routes) links(r *core.Route, visit func(string, *int, *string)) {
 
 func (t routes) usesObject(r *core.Route) bool { return r.ID != 0 && !t.goal.kernel.NumbersHops }
 
-func (t routes) complete(r *resolver, w *wish[core.Route]) *fieldError {
+func (t routes) Complete(r *resolver, w *wish[core.Route]) *fieldError {
 	route := &w.row
 	switch {
 	case !route.Destination.IsValid():
@@ -123,24 +123,24 @@ func (t routes) scopeOf(r *core.Route) core.Scope {
 	return core.ScopeGlobal
 }
 
-func (routes) ownerOf(r *core.Route, _ func(int) *core.Link) owner {
+func (routes) OwnerOf(r *core.Route, _ func(int) *core.Link) owner {
 	if !r.Destination.IsValid() || r.Flags&(core.RouteCloned|core.RoutePinned) != 0 {
 		return kernel
 	}
 	return ownerOf(r.Protocol, r.Expires.Valid)
 }
 
-func (routes) slot(r *core.Route) row.Key   { return kind.Routes.Key(r) }
-func (routes) family(r *core.Route) row.Key { return kind.Routes.Key(r) }
+func (routes) Slot(r *core.Route) row.Key   { return kind.Routes.Key(r) }
+func (routes) Family(r *core.Route) row.Key { return kind.Routes.Key(r) }
 
-func (routes) succeeds(want, have *core.Route, closely bool) bool {
+func (routes) Succeeds(want, have *core.Route, closely bool) bool {
 	return !closely || want.Gateway == have.Gateway && want.LinkIndex == have.LinkIndex && refuses(want) == refuses(have) &&
 		slices.EqualFunc(want.Multipath, have.Multipath, func(a, b core.NextHop) bool { return a.Gateway == b.Gateway })
 }
 
-// merge lets one sort of way out take the place of another, and leaves the link
+// Merge lets one sort of way out take the place of another, and leaves the link
 // of a gateway to the kernel unless the wish names it.
-func (t routes) merge(have *core.Route, w *wish[core.Route]) core.Route {
+func (t routes) Merge(have *core.Route, w *wish[core.Route]) core.Route {
 	merged, want := overlay(have, w), &w.row
 	if !w.given.isAll() {
 		leadsOut := want.Gateway.IsValid() || want.LinkIndex != 0 || len(want.Multipath) > 0 || want.ID != 0
@@ -170,7 +170,7 @@ func (t routes) merge(have *core.Route, w *wish[core.Route]) core.Route {
 	return merged
 }
 
-func (t routes) essence(r *core.Route) core.Route {
+func (t routes) Essence(r *core.Route) core.Route {
 	e, numbersHops := *r, t.goal.kernel.NumbersHops
 	e.ImpliedHops, e.Settings = false, comparableSettings(e.Settings, routeSettings)
 	e.Metric, e.Preference = differing(e.Metric, 0), differing(e.Preference, core.PreferenceMedium)
@@ -208,7 +208,7 @@ func (t routes) essence(r *core.Route) core.Route {
 	return e
 }
 
-func (routes) describe(r *core.Route) string {
+func (routes) Describe(r *core.Route) string {
 	text := fmt.Sprintf("route %v in table %d", r.Destination, r.Table)
 	if r.Gateway.IsValid() && !refuses(r) {
 		text += " via " + r.Gateway.String()

@@ -8,8 +8,8 @@ import (
 	"github.com/ifkit/ifkit/internal/setting"
 )
 
-// plan keeps the order of the routes with one key, of which the kernel uses the first.
-func (t routes) plan(s *slot[core.Route]) {
+// Plan keeps the order of the routes with one key, of which the kernel uses the first.
+func (t routes) AddOps(s *slot[core.Route]) {
 	isAlone := len(s.rows) == 1 && len(s.pairs) == 1
 	// IPv4 replaces the first route with the key, and can add one before it.
 	staysInPlace := func(p *pair[core.Route]) bool {
@@ -17,7 +17,7 @@ func (t routes) plan(s *slot[core.Route]) {
 		return isAlone && p.partner == 0 || isFirst && (p.partner == 0 || p.partner < 0 && len(s.pairs) > 1 && s.pairs[1].partner >= 0)
 	}
 	clearsFirst := s.reorder(staysInPlace, func(deleted, earlier *core.Route) bool {
-		return deleted.Protocol == earlier.Protocol && deleted.Type == earlier.Type && t.succeeds(deleted, earlier, true)
+		return deleted.Protocol == earlier.Protocol && deleted.Type == earlier.Type && t.Succeeds(deleted, earlier, true)
 	})
 	stages := stagesOfRoutes(s.pairs)
 	steps, replaced := make([]*Step, len(s.pairs)), make([]*Step, len(s.rows))
@@ -61,7 +61,7 @@ func (t routes) plan(s *slot[core.Route]) {
 			mode = core.Replace
 		}
 		if p.partner < 0 && !p.optional && slices.ContainsFunc(s.rows, func(h held[core.Route]) bool { return h.owner != operator && !h.isPaired && !h.isSurplus }) {
-			s.spared = append(s.spared, t.describe(p.target)+" has the destination and metric of one that a daemon or the kernel keeps")
+			s.spared = append(s.spared, t.Describe(p.target)+" has the destination and metric of one that a daemon or the kernel keeps")
 		}
 		o := s.put(stages[i], steps[i], p, func(r core.Route) core.Change { return core.PutRoute{Mode: mode, Route: t.written(&r)} })
 		o.awaits = s.isUnverified(p.target)
@@ -91,7 +91,7 @@ func stagesOfRoutes(rivals []pair[core.Route]) []stage {
 
 // written is the essence of a route, with what else a kernel finds it by.
 func (t routes) written(r *core.Route) core.Route {
-	e := t.essence(r)
+	e := t.Essence(r)
 	e.Protocol, e.Metric = r.Protocol, r.Metric
 	if zone, isZoned := r.Settings.Lookup(setting.RouteZone.Name); isZoned {
 		e.Settings = append(e.Settings, zone)

@@ -17,8 +17,8 @@ var ruleSettings = settingGroup{Group: setting.Group{Place: setting.OfRule}}
 
 type rules struct{ plain[core.Rule] }
 
-// complete takes a rule as whole: one without a condition is another rule, not a version of it.
-func (rules) complete(r *resolver, w *wish[core.Rule]) *fieldError {
+// Complete takes a rule as whole: one without a condition is another rule, not a version of it.
+func (rules) Complete(r *resolver, w *wish[core.Rule]) *fieldError {
 	rule := &w.row
 	rule.Family = cmp.Or(rule.Family, core.FamilyOf(rule.Source.Addr()), core.FamilyOf(rule.Destination.Addr()))
 	rule.Action = cmp.Or(rule.Action, core.RuleActionLookup)
@@ -38,7 +38,7 @@ func (rules) complete(r *resolver, w *wish[core.Rule]) *fieldError {
 	return cmp.Or(checkAddr("source", rule.Source.Addr(), rule.Family), checkAddr("destination", rule.Destination.Addr(), rule.Family))
 }
 
-func (rules) merge(have *core.Rule, w *wish[core.Rule]) core.Rule {
+func (rules) Merge(have *core.Rule, w *wish[core.Rule]) core.Rule {
 	merged := w.row
 	if !w.given.has("protocol") {
 		merged.Protocol = have.Protocol
@@ -46,12 +46,12 @@ func (rules) merge(have *core.Rule, w *wish[core.Rule]) core.Rule {
 	return merged
 }
 
-func (rules) ownerOf(r *core.Rule, _ func(int) *core.Link) owner { return ownerOf(r.Protocol, false) }
-func (rules) slot(r *core.Rule) row.Key                          { return kind.Rules.Key(r) }
-func (rules) family(r *core.Rule) row.Key                        { return kind.Rules.Key(r) }
-func (rules) succeeds(_, _ *core.Rule, _ bool) bool              { return false }
+func (rules) OwnerOf(r *core.Rule, _ func(int) *core.Link) owner { return ownerOf(r.Protocol, false) }
+func (rules) Slot(r *core.Rule) row.Key                          { return kind.Rules.Key(r) }
+func (rules) Family(r *core.Rule) row.Key                        { return kind.Rules.Key(r) }
+func (rules) Succeeds(_, _ *core.Rule, _ bool) bool              { return false }
 
-func (rules) essence(r *core.Rule) core.Rule {
+func (rules) Essence(r *core.Rule) core.Rule {
 	e := *r
 	e.Flags, e.Settings, e.MarkMask = 0, comparableSettings(e.Settings, ruleSettings), differing(e.MarkMask, math.MaxUint32)
 	if e.Source.Bits() == 0 {
@@ -66,9 +66,9 @@ func (rules) essence(r *core.Rule) core.Rule {
 // agreesWith reports whether a rule has each field that is set in the deleted one,
 // which is all that the kernel compares. It ignores the inversion.
 func (t rules) agreesWith(deleted, earlier *core.Rule) bool {
-	pattern := t.essence(deleted)
+	pattern := t.Essence(deleted)
 	pattern.Invert = false
-	a, b := reflect.ValueOf(pattern), reflect.ValueOf(t.essence(earlier))
+	a, b := reflect.ValueOf(pattern), reflect.ValueOf(t.Essence(earlier))
 	for i := range a.NumField() {
 		if field := a.Field(i); field.Comparable() && !field.IsZero() && !field.Equal(b.Field(i)) {
 			return false
@@ -77,7 +77,7 @@ func (t rules) agreesWith(deleted, earlier *core.Rule) bool {
 	return true
 }
 
-func (t rules) plan(s *slot[core.Rule]) {
+func (t rules) AddOps(s *slot[core.Rule]) {
 	clearsFirst := s.reorder(func(*pair[core.Rule]) bool { return false }, t.agreesWith)
 	steps, replaced := make([]*Step, len(s.pairs)), make([]*Step, len(s.rows))
 	for i := range s.pairs {
@@ -94,18 +94,18 @@ func (t rules) plan(s *slot[core.Rule]) {
 	}
 	for j := range s.rows {
 		if h := &s.rows[j]; replaced[j] != nil || h.isSurplus {
-			o := s.remove(at, replaced[j], h, func(r core.Rule) core.Change { return core.DeleteRule{Rule: t.essence(&r)} })
+			o := s.remove(at, replaced[j], h, func(r core.Rule) core.Change { return core.DeleteRule{Rule: t.Essence(&r)} })
 			s.add(o.losing(h.row.Omitted))
 		}
 	}
 	for i := range s.pairs {
 		if p := &s.pairs[i]; p.target != nil {
 			// The kernel's test for an equal rule is as lax as that of a deletion.
-			s.add(s.put(stageRules, steps[i], p, func(r core.Rule) core.Change { return core.AddRule{Rule: t.essence(&r), Duplicate: true} }))
+			s.add(s.put(stageRules, steps[i], p, func(r core.Rule) core.Change { return core.AddRule{Rule: t.Essence(&r), Duplicate: true} }))
 		}
 	}
 }
 
-func (rules) describe(r *core.Rule) string {
+func (rules) Describe(r *core.Rule) string {
 	return fmt.Sprintf("%v rule %d", r.Family, r.Priority.Value)
 }

@@ -37,7 +37,7 @@ func (t *table[T]) compare(c *comparison) {
 	if c.view.asked.Objects&t.kind.Object() == 0 {
 		return
 	}
-	verdicts := t.prepare(c, t)
+	verdicts := t.Prepare(c, t)
 	slots := make([]slot[T], 0, len(t.wishes))
 	positions := make(map[row.Key]int, len(t.wishes))
 	slotOf := func(key row.Key) *slot[T] {
@@ -50,7 +50,7 @@ func (t *table[T]) compare(c *comparison) {
 	}
 	for i := range t.wishes {
 		if w := &t.wishes[i]; !w.optional || c.canHold(t.kind.Object(), func(accept func(int) bool) bool { return t.isOnAny(&w.row, accept) }) {
-			s := slotOf(t.slot(&w.row))
+			s := slotOf(t.Slot(&w.row))
 			s.pairs = append(s.pairs, pair[T]{wish: w, partner: -1})
 		}
 	}
@@ -58,28 +58,28 @@ func (t *table[T]) compare(c *comparison) {
 	all := make([]held[T], len(rows))
 	for i := range rows {
 		h := &all[i]
-		*h = held[T]{row: &rows[i], owner: t.ownerOf(&rows[i], c.view.link), verdict: verdicts[&rows[i]]}
+		*h = held[T]{row: &rows[i], owner: t.OwnerOf(&rows[i], c.view.link), verdict: verdicts[&rows[i]]}
 		h.isSurplus = h.owner != learned && h.verdict != spared && t.removable(h.row, h.owner)
 		if h.isSurplus {
-			slotOf(t.slot(h.row))
+			slotOf(t.Slot(h.row))
 		}
 	}
 	t.unplanned = nil
 	for _, h := range all {
 		// A link that is made anew has lost its rows by the time that they are written.
 		isGone := len(c.doomed) > 0 && t.isOnAny(h.row, func(id int) bool { return c.link(id) == nil })
-		position, isShared := positions[t.slot(h.row)]
+		position, isShared := positions[t.Slot(h.row)]
 		switch {
 		case h.owner == learned:
 		case isShared && !isGone:
 			slots[position].rows = append(slots[position].rows, h)
-		case !h.isSurplus && !(isShared && len(slots[position].pairs) > 0):
+		case !h.isSurplus && (!isShared || len(slots[position].pairs) == 0):
 			t.leave(c, &h)
 		}
 	}
 	for i := range slots {
 		if slots[i].match() {
-			t.plan(&slots[i])
+			t.AddOps(&slots[i])
 		}
 	}
 }
@@ -109,7 +109,7 @@ func (c *comparison) need(r any) {
 }
 
 func (t *table[T]) isAsWished(have, target *T) bool {
-	old, now := t.essence(have), t.essence(target)
+	old, now := t.Essence(have), t.Essence(target)
 	// Most rows are equal, and this tells so ten times as fast.
 	if t.isComparable && any(old) == any(now) {
 		return true
@@ -120,7 +120,7 @@ func (t *table[T]) isAsWished(have, target *T) bool {
 // match pairs the wishes with the rows, and reports whether there may be work.
 func (s *slot[T]) match() (differs bool) {
 	t := s.table
-	s.pairUp(func(p *pair[T], h *held[T]) bool { return t.isAsWished(h.row, new(t.merge(h.row, p.wish))) })
+	s.pairUp(func(p *pair[T], h *held[T]) bool { return t.isAsWished(h.row, new(t.Merge(h.row, p.wish))) })
 	for i := range s.pairs {
 		p := &s.pairs[i]
 		if p.partner < 0 {
@@ -130,14 +130,14 @@ func (s *slot[T]) match() (differs bool) {
 	for _, closely := range [...]bool{true, false} {
 		s.pairUp(func(p *pair[T], h *held[T]) bool {
 			mayChange := h.owner == operator || h.owner == daemon && (s.managed || p.owner == daemon) || h.isSurplus
-			mayRewrite := !p.optional && (t.rewritten == nil || t.rewritten.touches(t.kind.Object(), t.family(h.row)))
-			return mayChange && (closely || mayRewrite) && t.succeeds(&p.row, h.row, closely)
+			mayRewrite := !p.optional && (t.rewritten == nil || t.rewritten.touches(t.kind.Object(), t.Family(h.row)))
+			return mayChange && (closely || mayRewrite) && t.Succeeds(&p.row, h.row, closely)
 		})
 	}
 	for i := range s.pairs {
 		p := &s.pairs[i]
 		if p.partner >= 0 {
-			merged := t.merge(s.rows[p.partner].row, p.wish)
+			merged := t.Merge(s.rows[p.partner].row, p.wish)
 			if p.target != nil || s.rows[p.partner].verdict == displaced {
 				p.target = &merged
 			}
@@ -176,7 +176,7 @@ func (s *slot[T]) pairUp(accept func(*pair[T], *held[T]) bool) {
 
 func (s *slot[T]) step(eventType core.EventType, old, now *T) *Step {
 	delta, t := core.Delta[T]{Old: old, New: now}, s.table
-	return &Step{Event: t.kind.Event(eventType, delta), subject: func() string { return t.describe(delta.Row()) }}
+	return &Step{Event: t.kind.Event(eventType, delta), subject: func() string { return t.Describe(delta.Row()) }}
 }
 
 // stepOf shows of a changed row only what can be configured.
@@ -184,14 +184,14 @@ func (s *slot[T]) stepOf(p *pair[T]) *Step {
 	if p.partner < 0 {
 		return s.step(core.EventAdded, nil, p.target)
 	}
-	return s.step(core.EventChanged, new(s.table.essence(s.rows[p.partner].row)), new(s.table.essence(p.target)))
+	return s.step(core.EventChanged, new(s.table.Essence(s.rows[p.partner].row)), new(s.table.Essence(p.target)))
 }
 
 // operation returns one that writes or removes the row, which change gets with the kernel's indexes.
 func (s *slot[T]) operation(at stage, step *Step, r *T, whose owner, change func(T) core.Change) op {
 	inKernel := *r
 	s.table.kind.Renumber(&inKernel, s.index)
-	o := op{stage: at, step: step, change: change(inKernel), effect: effect{object: s.table.kind.Object(), key: s.table.family(r), owner: whose}}
+	o := op{stage: at, step: step, change: change(inKernel), effect: effect{object: s.table.kind.Object(), key: s.table.Family(r), owner: whose}}
 	s.table.eachLink(r, func(id int) { o.effect.link = id })
 	return o
 }
@@ -216,7 +216,7 @@ func (s *slot[T]) isTaken(p *pair[T]) bool {
 		return false
 	}
 	if !p.optional {
-		s.spared = append(s.spared, s.table.describe(s.rows[at].row)+" is not changed, as a daemon or the kernel keeps it, or it expires")
+		s.spared = append(s.spared, s.table.Describe(s.rows[at].row)+" is not changed, as a daemon or the kernel keeps it, or it expires")
 	}
 	return true
 }
@@ -236,7 +236,7 @@ func (s *slot[T]) reorder(staysInPlace func(*pair[T]) bool, shadows func(deleted
 		case p.target != nil:
 			isBroken = true
 		case s.ordered && (isBroken || p.partner < last):
-			isBroken, p.target = true, new(s.table.merge(s.rows[p.partner].row, p.wish))
+			isBroken, p.target = true, new(s.table.Merge(s.rows[p.partner].row, p.wish))
 		}
 		last = max(last, p.partner)
 	}
@@ -258,7 +258,7 @@ func (s *slot[T]) reorder(staysInPlace func(*pair[T]) bool, shadows func(deleted
 			clearsFirst = goes[j] && shadows(s.rows[j].row, s.rows[p.partner].row)
 		}
 		if clearsFirst {
-			p.target = new(s.table.merge(s.rows[p.partner].row, p.wish))
+			p.target = new(s.table.Merge(s.rows[p.partner].row, p.wish))
 		}
 	}
 	return clearsFirst

@@ -44,36 +44,36 @@ type wish[T core.Row] struct {
 
 // treatment is what a plan knows about one kind of row. Rows hold IDs for indexes.
 type treatment[T core.Row] interface {
-	// links visits every field that may refer to a link, by its name in JSON.
-	links(r *T, visit func(field string, index *int, name *string))
-	// complete checks a row of a file, and fills in what identifies it.
-	complete(*resolver, *wish[T]) *fieldError
-	ownerOf(r *T, link func(id int) *core.Link) owner
-	// slot is shared by the rows that may be versions of each other, and family by
+	// Links visits every field that may refer to a link, by its name in JSON.
+	Links(r *T, visit func(field string, index *int, name *string))
+	// Complete checks a row of a file, and fills in what identifies it.
+	Complete(*resolver, *wish[T]) *fieldError
+	OwnerOf(r *T, link func(id int) *core.Link) owner
+	// Slot is shared by the rows that may be versions of each other, and Family by
 	// those that one write may change.
-	slot(*T) row.Key
-	family(*T) row.Key
-	// merge is overlay, for a kind whose fields depend on each other.
-	merge(have *T, w *wish[T]) T
-	// essence returns what can be configured of a row.
-	essence(*T) T
-	// succeeds reports whether a wish is for a new version of have. Closer versions
+	Slot(*T) row.Key
+	Family(*T) row.Key
+	// Merge is overlay, for a kind whose fields depend on each other.
+	Merge(have *T, w *wish[T]) T
+	// Essence returns what can be configured of a row.
+	Essence(*T) T
+	// Succeeds reports whether a wish is for a new version of have. Closer versions
 	// are looked for first.
-	succeeds(want, have *T, closely bool) bool
-	// prepare may overrule, before each comparison, what becomes of some rows.
-	prepare(*comparison, *table[T]) map[*T]verdict
-	// plan adds the operations for one slot.
-	plan(*slot[T])
-	describe(*T) string
+	Succeeds(want, have *T, closely bool) bool
+	// Prepare may overrule, before each comparison, what becomes of some rows.
+	Prepare(*comparison, *table[T]) map[*T]verdict
+	// AddOps adds the operations for one slot.
+	AddOps(*slot[T])
+	Describe(*T) string
 }
 
 // plain has the usual answers of a treatment.
 type plain[T core.Row] struct{}
 
-func (plain[T]) links(*T, func(string, *int, *string))         {}
-func (plain[T]) merge(have *T, w *wish[T]) T                   { return overlay(have, w) }
-func (plain[T]) succeeds(_, _ *T, _ bool) bool                 { return true }
-func (plain[T]) prepare(*comparison, *table[T]) map[*T]verdict { return nil }
+func (plain[T]) Links(*T, func(string, *int, *string))         {}
+func (plain[T]) Merge(have *T, w *wish[T]) T                   { return overlay(have, w) }
+func (plain[T]) Succeeds(_, _ *T, _ bool) bool                 { return true }
+func (plain[T]) Prepare(*comparison, *table[T]) map[*T]verdict { return nil }
 
 type verdict uint8
 
@@ -104,7 +104,7 @@ func newTable[T core.Row](g *goal, t treatment[T]) *table[T] {
 
 // eachLink visits the links that a row is on.
 func (t *table[T]) eachLink(r *T, visit func(id int)) {
-	t.treatment.links(r, func(field string, index *int, _ *string) {
+	t.treatment.Links(r, func(field string, index *int, _ *string) {
 		if *index != 0 && field == "link" {
 			visit(*index)
 		}
@@ -124,7 +124,7 @@ func (t *table[T]) mayBeDropped(r *T, by reached) bool {
 	if object, isObject := any(r).(*core.NextHopObject); isObject && by.indirect && len(object.Group) > 0 {
 		return true
 	}
-	return by.touches(t.kind.Object(), t.family(r)) || t.isOnAny(r, func(id int) bool { return by.rowsOf[id] })
+	return by.touches(t.kind.Object(), t.Family(r)) || t.isOnAny(r, func(id int) bool { return by.rowsOf[id] })
 }
 
 // wasWritten accepts the rows that the effects may have made. An address that was
@@ -132,7 +132,7 @@ func (t *table[T]) mayBeDropped(r *T, by reached) bool {
 func (t *table[T]) wasWritten(e *effects) func(*T, owner) bool {
 	written := e.rows[t.kind.Object()]
 	return func(r *T, whose owner) bool {
-		highest, touched := written[t.family(r)]
+		highest, touched := written[t.Family(r)]
 		return touched && (whose <= highest || t.kind.Object() == core.AddressObjects && whose == kernel)
 	}
 }
@@ -142,12 +142,12 @@ func (t *table[T]) restore(before *view, done reached) {
 	// A row gets its old place only if its rivals are wished for too.
 	families := map[row.Key]bool{}
 	for i := range rows {
-		if t.ownerOf(&rows[i], before.link) <= daemon && t.mayBeDropped(&rows[i], done) {
-			families[t.family(&rows[i])] = true
+		if t.OwnerOf(&rows[i], before.link) <= daemon && t.mayBeDropped(&rows[i], done) {
+			families[t.Family(&rows[i])] = true
 		}
 	}
 	for i := range rows {
-		if whose := t.ownerOf(&rows[i], before.link); whose <= daemon && families[t.family(&rows[i])] {
+		if whose := t.OwnerOf(&rows[i], before.link); whose <= daemon && families[t.Family(&rows[i])] {
 			t.wishes = append(t.wishes, wish[T]{row: rows[i], owner: whose})
 		}
 	}
@@ -180,13 +180,13 @@ func (t *table[T]) unlearned(before, now *view, done reached) (lost []string) {
 	held := map[row.Key]bool{}
 	rows := *t.kind.Rows(now.Snapshot)
 	for i := range rows {
-		if t.ownerOf(&rows[i], now.link) == advertised {
-			held[t.slot(&rows[i])] = true
+		if t.OwnerOf(&rows[i], now.link) == advertised {
+			held[t.Slot(&rows[i])] = true
 		}
 	}
 	for _, r := range *t.kind.Rows(before.Snapshot) {
-		if t.ownerOf(&r, before.link) == advertised && !held[t.slot(&r)] && (t.mayBeDropped(&r, done) || len(done.rows[core.StackObjects]) > 0) {
-			lost = append(lost, t.describe(&r)+" is gone until a router advertises it again")
+		if t.OwnerOf(&r, before.link) == advertised && !held[t.Slot(&r)] && (t.mayBeDropped(&r, done) || len(done.rows[core.StackObjects]) > 0) {
+			lost = append(lost, t.Describe(&r)+" is gone until a router advertises it again")
 		}
 	}
 	return slices.Compact(lost)

@@ -26,7 +26,7 @@ func (t *table[T]) resolve(r *resolver) error {
 	for i := range rows {
 		w := wish[T]{row: rows[i], given: r.file.source(t.kind, i).given}
 		if r.file.whole {
-			w.owner = t.ownerOf(&w.row, func(index int) *core.Link { return r.filed[index] })
+			w.owner = t.OwnerOf(&w.row, func(index int) *core.Link { return r.filed[index] })
 			if r.isNarrowed() && !t.isOnAny(&w.row, r.matchesFiled) {
 				continue
 			}
@@ -39,13 +39,13 @@ func (t *table[T]) resolve(r *resolver) error {
 			return r.file.blame(t.kind, i, err)
 		}
 		if !r.file.whole {
-			w.owner = t.ownerOf(&w.row, func(int) *core.Link { return nil })
+			w.owner = t.OwnerOf(&w.row, func(int) *core.Link { return nil })
 			if w.owner >= kernel {
 				skipped[w.owner]++
 				continue
 			}
 			if t.repeats(&w.row, firstIn, seen) {
-				return r.file.blame(t.kind, i, &fieldError{err: fmt.Errorf("%s is in the file twice", t.describe(&w.row))})
+				return r.file.blame(t.kind, i, &fieldError{err: fmt.Errorf("%s is in the file twice", t.Describe(&w.row))})
 			}
 		}
 		t.eachLink(&w.row, func(id int) { r.named[id] = true })
@@ -75,23 +75,23 @@ func (r *resolver) matchesFiled(index int) bool {
 
 // repeats reports whether a row is, or contradicts, one of the wishes so far.
 func (t *table[T]) repeats(r *T, firstIn map[row.Key]int, seen map[string]bool) bool {
-	key := t.slot(r)
+	key := t.Slot(r)
 	position, isShared := firstIn[key]
 	if !isShared {
 		firstIn[key] = len(t.wishes)
 		return false
 	}
 	first := &t.wishes[position].row
-	seen[fmt.Sprint(t.essence(first))] = true
-	text := fmt.Sprint(t.essence(r))
-	isRepeated := seen[text] || t.succeeds(r, first, true)
+	seen[fmt.Sprint(t.Essence(first))] = true
+	text := fmt.Sprint(t.Essence(r))
+	isRepeated := seen[text] || t.Succeeds(r, first, true)
 	seen[text] = true
 	return isRepeated
 }
 
 func (t *table[T]) resolveRow(r *resolver, w *wish[T]) (failure *fieldError) {
 	t.kind.Renumber(&w.row, func(index int) int { return index }) // so that it shares no list with the file
-	t.treatment.links(&w.row, func(field string, index *int, name *string) {
+	t.treatment.Links(&w.row, func(field string, index *int, name *string) {
 		if *index == 0 && *name == "" || failure != nil {
 			return
 		}
@@ -107,7 +107,7 @@ func (t *table[T]) resolveRow(r *resolver, w *wish[T]) (failure *fieldError) {
 	if r.file.whole {
 		failure = findLaterWord(&w.row)
 	}
-	return cmp.Or(failure, t.complete(r, w))
+	return cmp.Or(failure, t.Complete(r, w))
 }
 
 // findLaterWord refuses a word of a later release, which stands for no value that a kernel knows.

@@ -62,12 +62,12 @@ type Action uint8
 
 // The actions.
 const (
-	Put            Action = iota // adds or updates a row; a route or a rule follows the others with its key
-	PutFirst                     // adds a route before the others with its key
-	Replace                      // puts a whole route in the place of one with its key
-	Delete                       // removes a row, or some next hops of a route
-	Reread                       // rows changed, and the kernel did not say how
-	Amend                        // changes a part of a link
+	Put      Action = iota // adds or updates a row; a route or a rule follows the others with its key
+	PutFirst               // adds a route before the others with its key
+	Replace                // puts a whole route in the place of one with its key
+	Delete                 // removes a row, or some next hops of a route
+	Reread                 // rows changed, and the kernel did not say how
+	Amend                  // changes a part of a link
 )
 
 // Pager is a backend whose kernel sends a table in pages, and lets it change

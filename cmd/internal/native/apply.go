@@ -193,7 +193,7 @@ func (a *app) printPlan(plan *apply.Plan, mainTable uint32) error {
 		if err := a.printEvent(describer, &eventRow{Event: step.Event}); err != nil {
 			return err
 		}
-		note := ""
+		var note string
 		switch {
 		case step.Anew && step.Loses != "":
 			note = "made anew; not reversible: loses " + step.Loses
