@@ -181,12 +181,7 @@ func TestIPListsTunnels(t *testing.T) {
 		"address add 10.0.0.1 peer 10.0.0.2 dev g1", "address add 2001:db8:1::1/64 dev s1",
 	)
 	ipSame(t, h, []string{"", "-j", "-br", "-c", "-6", "-4"}, "link", "address")
-	ipSame(t, h, ipTextAndJSON, "-6 -d address")
-
-	r := h.ifkit(t, "ip", "-d", "link", "show", "g1")
-	if r.status == 0 || !strings.Contains(r.stderr, "not shown: the settings of gre links") || !strings.Contains(r.stdout, "link/gre 192.0.2.1") {
-		t.Errorf("a tunnel's details must be listed as missing, got %+v", r)
-	}
+	ipSame(t, h, ipTextAndJSON, "-6 -d address", "-d link")
 }
 
 func TestIPListsManyVLANs(t *testing.T) {
