@@ -6,7 +6,7 @@ import (
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
-	"github.com/ifkit/ifkit/internal/mirror/apply"
+	"github.com/ifkit/ifkit/internal/mirror/follow"
 )
 
 type entries = backend.Table[core.ForwardingEntry]
@@ -43,7 +43,7 @@ func applyEntry(t entries, n *backend.Notice, e *core.ForwardingEntry) {
 			t.Remove(id)
 		}
 	}
-	apply.Whole(t, n, e)
+	follow.Whole(t, n, e)
 }
 
 // entriesAfterObject removes the entries that go in silence with their next-hop object.

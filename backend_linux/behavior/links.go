@@ -5,13 +5,13 @@ import (
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
-	"github.com/ifkit/ifkit/internal/mirror/apply"
+	"github.com/ifkit/ifkit/internal/mirror/follow"
 	"github.com/ifkit/ifkit/internal/setting"
 )
 
 func applyLink(t backend.Table[core.Link], n *backend.Notice, announced *core.Link) {
 	if n.Action == backend.Delete {
-		apply.Whole(t, n, announced)
+		follow.Whole(t, n, announced)
 		return
 	}
 	l, old := *announced, linkIn(t, announced.Index)
@@ -21,7 +21,7 @@ func applyLink(t backend.Table[core.Link], n *backend.Notice, announced *core.Li
 	if !keepUnannouncedParts(&l, old, t.With()) {
 		t.Reread(l.Index, backend.Outdated)
 	}
-	apply.Whole(t, n, &l)
+	follow.Whole(t, n, &l)
 	if t.With()&core.WithBridgeVLANs != 0 && old.Index != 0 && defaultVLAN(old) != defaultVLAN(&l) {
 		t.Reread(backend.EveryLink, backend.Outdated) // the bridge's ports have moved to it
 	}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
-	"github.com/ifkit/ifkit/internal/mirror/apply"
+	"github.com/ifkit/ifkit/internal/mirror/follow"
 	"github.com/ifkit/ifkit/internal/nexthop"
 )
 
@@ -29,7 +29,7 @@ func sameRoute(a, b *core.Route) bool {
 
 func shareWay(a, b *core.Route) bool {
 	for hop := range a.Hops() {
-		if apply.HasWay(b, hop) {
+		if follow.HasWay(b, hop) {
 			return true
 		}
 	}
@@ -37,7 +37,7 @@ func shareWay(a, b *core.Route) bool {
 }
 
 func sameHop(a, b core.NextHop) bool {
-	return apply.SameWay(a, b) && a.Weight == b.Weight && a.Realms == b.Realms && (a.Flags^b.Flags)&core.RouteOnLink == 0
+	return follow.SameWay(a, b) && a.Weight == b.Weight && a.Realms == b.Realms && (a.Flags^b.Flags)&core.RouteOnLink == 0
 }
 
 func lastingRouteTag(r *core.Route) backend.Tag {
@@ -66,9 +66,9 @@ func applyRoute(t routes, n *backend.Notice, r *core.Route) {
 	case n.Action == backend.Replace:
 		replaceRoute(t, r)
 	case r.Destination.Addr().Is6() && r.ID == 0:
-		apply.ByHop(t, n, r)
+		follow.ByHop(t, n, r)
 	default:
-		apply.Whole(t, n, r)
+		follow.Whole(t, n, r)
 	}
 }
 
@@ -97,7 +97,7 @@ func replaceRoute(t routes, r *core.Route) {
 	if replaced == backend.NoRow {
 		// IPv6 prefers a route that, like the new one, has a gateway or has none.
 		at := slices.IndexFunc(rivals, func(id backend.RowID) bool {
-			return r.Destination.Addr().Is4() || apply.FirstHop(t.Row(id)).Gateway.IsValid() == apply.FirstHop(r).Gateway.IsValid()
+			return r.Destination.Addr().Is4() || follow.FirstHop(t.Row(id)).Gateway.IsValid() == follow.FirstHop(r).Gateway.IsValid()
 		})
 		// A better match may exist: a dump hides a route between two next hops of another.
 		guessed = guessed || at < 0
@@ -112,4 +112,4 @@ func replaceRoute(t routes, r *core.Route) {
 	t.Set(replaced, r)
 }
 
-func rereadRoute(t routes, r *core.Route) { t.Reread(apply.FirstHop(r).LinkIndex, backend.Unreliable) }
+func rereadRoute(t routes, r *core.Route) { t.Reread(follow.FirstHop(r).LinkIndex, backend.Unreliable) }

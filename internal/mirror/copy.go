@@ -8,7 +8,7 @@ import (
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
 	"github.com/ifkit/ifkit/internal/kind"
-	"github.com/ifkit/ifkit/internal/mirror/apply"
+	"github.com/ifkit/ifkit/internal/mirror/follow"
 )
 
 // anyCopy is a copyOf whose type of row does not matter.
@@ -72,7 +72,7 @@ type copyOf[T core.Row] struct {
 func copyFrom[T core.Row](m *mirror, k kind.Of[T], treatment backend.Treatment[T], s source[T]) *copyOf[T] {
 	s.Of, s.Treatment = k, treatment
 	if s.Apply == nil {
-		s.Apply = apply.Whole[T]
+		s.Apply = follow.Whole[T]
 	}
 	if _, paged := m.backend.(backend.Pager); !paged || s.sections == nil {
 		s.sections, s.sectionOf = []section{{}}, nil

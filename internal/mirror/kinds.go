@@ -9,7 +9,7 @@ import (
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/backend"
 	"github.com/ifkit/ifkit/internal/kind"
-	"github.com/ifkit/ifkit/internal/mirror/apply"
+	"github.com/ifkit/ifkit/internal/mirror/follow"
 	"github.com/ifkit/ifkit/internal/routestore"
 )
 
@@ -77,7 +77,7 @@ func newCopy(m *mirror, k kind.Any) anyCopy {
 	case kind.Of[core.Route]:
 		treatment := b.Routes
 		if treatment.Apply == nil {
-			treatment.Apply = apply.ByHop
+			treatment.Apply = follow.ByHop
 		}
 		return copyFrom(m, k, treatment, routeSource())
 	case kind.Of[core.Rule]:

@@ -26,7 +26,7 @@ func expectEvents(t *testing.T, k *fakeKernel, options core.WatchOptions, change
 	synctest.Test(t, func(t *testing.T) {
 		var got []string
 		options.PollInterval = cmp.Or(options.PollInterval, time.Hour)
-		follow(t, k, options, func(e core.Event) {
+		startWatch(t, k, options, func(e core.Event) {
 			if e.Type == core.EventPresent || e.Type == core.EventSynced {
 				return
 			}

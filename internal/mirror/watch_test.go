@@ -16,8 +16,8 @@ import (
 	"github.com/ifkit/ifkit/internal/testkit/tally"
 )
 
-// follow runs a watch in a synctest bubble until the test ends.
-func follow(t *testing.T, k *fakeKernel, options core.WatchOptions, see func(core.Event)) *tally.Tally {
+// startWatch runs a watch in a synctest bubble until the test ends.
+func startWatch(t *testing.T, k *fakeKernel, options core.WatchOptions, see func(core.Event)) *tally.Tally {
 	state := tally.New(tally.Rows{})
 	go func() {
 		for event, err := range Watch(t.Context(), k, options) {
@@ -45,7 +45,7 @@ func TestWatchAddsUpToTheKernelsState(t *testing.T) {
 			if seed%4 == 0 {
 				options.PollInterval = 5 * time.Millisecond
 			}
-			state := follow(t, k, options, func(e core.Event) {
+			state := startWatch(t, k, options, func(e core.Event) {
 				if r := e.Route.Row(); r != nil {
 					if link, _ := names.Cached(r.LinkIndex); link.Name != r.LinkName || link.Name == "" {
 						t.Errorf("seed %d: a route on %q, which the cache calls %q", seed, r.LinkName, link.Name)
@@ -75,7 +75,7 @@ func TestWatchAddsUpToTheKernelsState(t *testing.T) {
 func TestWatchOfLinksReadsNothingElseAndNothingForAChange(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		k := newFakeKernel(1)
-		state := follow(t, k, core.WatchOptions{Objects: core.LinkObjects}, func(core.Event) {})
+		state := startWatch(t, k, core.WatchOptions{Objects: core.LinkObjects}, func(core.Event) {})
 		k.change(1000)
 		synctest.Wait()
 		if difference := tally.Difference(tally.Of(&core.Snapshot{Links: k.truth().Links}), state.Rows()); difference != "" {
@@ -183,7 +183,7 @@ func TestNarrowedWatchAddsUpToTheSelectedRows(t *testing.T) {
 			} else {
 				options.Within = network
 			}
-			state := follow(t, k, options, func(core.Event) {})
+			state := startWatch(t, k, options, func(core.Event) {})
 			for round := range 40 {
 				k.change(1 + round*round%31)
 				time.Sleep(3 * time.Millisecond)

@@ -1,6 +1,6 @@
-// Package apply has the usual ways to follow a notice, for the mirror and for
+// Package follow has the usual ways to follow a notice, for the mirror and for
 // the backends that declare a backend.Treatment of their own.
-package apply
+package follow
 
 import (
 	"slices"
