@@ -95,6 +95,9 @@ func paginate[T core.Row](p fakePages, object core.Objects, rows *[]T, match fun
 					}
 				}
 				more, changes = position < len(*rows), p.betweenPages
+				if p.afterPage != nil {
+					p.afterPage(object, position)
+				}
 			})
 			p.change(changes)
 			if len(page) > 0 {

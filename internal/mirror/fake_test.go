@@ -25,6 +25,8 @@ type fakeKernel struct {
 	queues []*fakeQueue
 	// betweenPages is how many changes each page break brings.
 	betweenPages int
+	// afterPage, if set, makes chosen changes at each page break.
+	afterPage func(of core.Objects, position int)
 	// room is how many notices a subscription holds, or 0 for any number.
 	room  int
 	dumps map[core.Objects]int

@@ -47,6 +47,30 @@ func TestSnapshotIsTheKernelsState(t *testing.T) {
 	}
 }
 
+func TestSnapshotFindsARowThatTwoDumpsSkipped(t *testing.T) {
+	k := newFakeKernel(1)
+	// The first dump breaks after 24 rows and the second after 12. With these many rows
+	// gone from the front, each resumes just past the row that was the 25th.
+	removalsAt := map[int]int{24: 12, 12: 1}
+	k.afterPage = func(of core.Objects, position int) {
+		if of != core.RouteObjects {
+			return
+		}
+		for range removalsAt[position] {
+			k.announce(backend.Notice{Action: backend.Delete, Route: new(k.tables.Routes[0])})
+			k.tables.Routes = k.tables.Routes[1:]
+		}
+		delete(removalsAt, position)
+	}
+	s, err := Snapshot(t.Context(), k, core.SnapshotOptions{Objects: fakeObjects})
+	if err != nil || !s.Consistent || len(removalsAt) > 0 {
+		t.Fatalf("got %v with removals %v left, want a consistent snapshot after all of them", err, removalsAt)
+	}
+	if difference := tally.Difference(tally.Of(k.truth()), tally.Of(s)); difference != "" {
+		t.Error(difference)
+	}
+}
+
 func TestQuietSnapshotKeepsTheOrderAndDumpsOnce(t *testing.T) {
 	k := newFakeKernel(1)
 	k.change(200)
