@@ -76,7 +76,9 @@ func TestPlanFileMistakes(t *testing.T) {
 		link(`"name": "br0", "details": {"kind": [{"name": "stp", "number": 1}]}`):           `links[1].details.kind[0]: a bridge has no such setting`,
 		link(`"name": "br0", "details": {"kind": [{"name": "vlan_protocol", "text": "x"}]}`): `links[1].details.kind: `,
 
-		`{"addresses": [{"link": "eth0", "prefix": "10.0.0.1"}]}`:                                             `addresses[0].prefix: `,
+		`{"addresses": [{"link": "eth0", "prefix": "10.0.0.1"}]}`:                                             `addresses[0].prefix: want an address and a length`,
+		`{"name": "a"}` + "\n" + `{"name": "b"}`:                                                              `line 2: text after the end`,
+		route(`"destination": "10.0.0.0/8", "gateway": "192.0.2.1/24"`):                                       `routes[0].gateway: want an IP address without`,
 		`{"addresses": [{"link_index": 2, "prefix": "10.0.0.1/8"}]}`:                                          `addresses[0].link: links are known by name`,
 		`{"addresses": [{"link": "eth0", "prefix": "10.0.0.1/8"}, {"link": "eth0", "prefix": "10.0.0.1/8"}]}`: `addresses[1]: address 10.0.0.1/8 on "eth0" is in the file twice`,
 		`{"rules": [{"family": "ipv4", "table": 5}]}`:                                                         `rules[0].priority: a rule needs one`,

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/netip"
 	"reflect"
 	"strings"
 
@@ -137,10 +138,13 @@ func decodeLeaf(v value, into reflect.Value) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		return fmt.Errorf("want %s, not %.40s", describeType(wrong.Type), v.text)
 	}
-	if err != nil {
-		return fmt.Errorf("%.200s", strings.TrimPrefix(err.Error(), "netip."))
+	switch t := into.Type(); {
+	case err == nil:
+		return nil
+	case t == reflect.TypeFor[netip.Prefix]() || t == reflect.TypeFor[netip.Addr]():
+		return fmt.Errorf("want %s, not %.60s", describeType(t), v.text)
 	}
-	return nil
+	return fmt.Errorf("%.200s", err)
 }
 
 func describeType(t reflect.Type) string {
@@ -151,6 +155,10 @@ func describeType(t reflect.Type) string {
 		return "an array of words"
 	case t == reflect.TypeFor[core.Range]():
 		return `an object with "first" and "last"`
+	case t == reflect.TypeFor[netip.Addr]():
+		return "an IP address without a length"
+	case t == reflect.TypeFor[netip.Prefix]():
+		return `an address and a length, such as "192.0.2.1/24" or "0.0.0.0/0"`
 	case zero.CanUint():
 		return fmt.Sprintf("a whole number from 0 to %d", uint64(1)<<t.Bits()-1)
 	case zero.CanInt() || zero.CanFloat():

@@ -133,7 +133,11 @@ func (f *File) readText(in io.Reader) ([]byte, error) {
 	case !json.Valid(all):
 		err := json.Unmarshal(all, new(struct{}))
 		syntax, _ := errors.AsType[*json.SyntaxError](err)
-		return nil, f.errorf("line %d: %v", lineAt(all, int(syntax.Offset)-1), err)
+		line := lineAt(all, int(syntax.Offset)-1)
+		if json.Valid(all[:syntax.Offset-1]) {
+			return nil, f.errorf(`line %d: text after the end; all rows go into one object, such as {"links": […]}`, line)
+		}
+		return nil, f.errorf("line %d: %v", line, err)
 	case !utf8.Valid(all):
 		return nil, f.errorf("the file is not UTF-8")
 	case bytes.TrimSpace(all)[0] != '{':
