@@ -41,6 +41,7 @@ func expectEvents(t *testing.T, k *fakeKernel, options core.WatchOptions, change
 		})
 		k.locked(change)
 		time.Sleep(time.Minute)
+		synctest.Wait()
 		if !slices.Equal(got, want) {
 			t.Errorf("got  %q\nwant %q", got, want)
 		}
