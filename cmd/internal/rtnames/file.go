@@ -73,7 +73,9 @@ func (f *File) lookUp(number uint32) string {
 		default:
 			name = strconv.FormatUint(uint64(number), 10)
 		}
-		f.names[number] = name
+		if number < 256 { // thousands of tables would cost more to remember than to spell
+			f.names[number] = name
+		}
 	}
 	return name
 }

@@ -38,10 +38,12 @@ type ruleSelector struct {
 	protocol core.Optional[core.Protocol]
 	// byMasks is set if a port or a DSCP selects only the rules with its mask.
 	byMasks bool
+	// hasNoWords spares each rule the comparisons.
+	hasNoWords bool
 }
 
 func parseRuleSelector(a *args) *ruleSelector {
-	sel := &ruleSelector{byMasks: a.since(printer.SinceRuleMasks)}
+	sel := &ruleSelector{byMasks: a.since(printer.SinceRuleMasks), hasNoWords: !a.more()}
 	sel.Family = cmp.Or(a.family, core.IPv4)
 	for a.more() {
 		switch {
@@ -125,7 +127,7 @@ func (sel *ruleSelector) each(s *session, visit func(*core.Rule) error) error {
 		if err != nil {
 			return s.dumpTerminated(err, statusUsage)
 		}
-		if sel.match(&rule) {
+		if sel.hasNoWords || sel.match(&rule) {
 			if err := visit(&rule); err != nil {
 				return err
 			}
