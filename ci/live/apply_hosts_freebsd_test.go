@@ -8,11 +8,11 @@ import (
 )
 
 func TestApplyMakesOneRandomHostIntoAnother(t *testing.T) {
-	applyTwoHosts(t, applySeeds(t, 1, 2), 1000, randomFreeBSDHost)
+	applyTwoHosts(t, chosenSeeds(t, 1, 2), 1000, randomFreeBSDHost)
 }
 
 func TestApplyUndoesAFailureOfEachWrite(t *testing.T) {
-	applyTwoHosts(t, applySeeds(t, 3), 1, randomFreeBSDHost)
+	applyTwoHosts(t, chosenSeeds(t, 3), 1, randomFreeBSDHost)
 }
 
 // randomFreeBSDHost draws from few names and numbers, so that two hosts have much

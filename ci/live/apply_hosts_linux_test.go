@@ -10,19 +10,19 @@ import (
 
 func TestApplyMakesOneRandomHostIntoAnother(t *testing.T) {
 	t.Parallel()
-	applyTwoHosts(t, applySeeds(t, 1, 2, 29, 65, 83, 97), 1000, func(t testing.TB, h *host, d *dice) { randomLinuxHost(t, h, d, false) })
+	applyTwoHosts(t, chosenSeeds(t, 1, 2, 29, 65, 83, 97), 1000, func(t testing.TB, h *host, d *dice) { randomLinuxHost(t, h, d, false) })
 }
 
 func TestApplyUndoesAFailureOfEachWrite(t *testing.T) {
 	t.Parallel()
-	applyTwoHosts(t, applySeeds(t, 5), 1, func(t testing.TB, h *host, d *dice) { randomLinuxHost(t, h, d, false) })
+	applyTwoHosts(t, chosenSeeds(t, 5), 1, func(t testing.TB, h *host, d *dice) { randomLinuxHost(t, h, d, false) })
 }
 
 func TestApplyBondsVLANsAndVRFsInVM(t *testing.T) {
 	for _, kind := range []string{"vlan", "bond", "vrf", "gre", "dummy"} {
 		needLinkType(t, kind)
 	}
-	applyTwoHosts(t, applySeeds(t, 1), 60, func(t testing.TB, h *host, d *dice) { randomLinuxHost(t, h, d, true) })
+	applyTwoHosts(t, chosenSeeds(t, 1), 60, func(t testing.TB, h *host, d *dice) { randomLinuxHost(t, h, d, true) })
 }
 
 // randomLinuxHost draws from few names and numbers, so that two hosts have much

@@ -56,22 +56,6 @@ func (d *dice) maybe(percent int, format string, args ...any) {
 	}
 }
 
-// applySeeds returns the seeds to try. IFKIT_LIVE_SEEDS=FIRST-LAST chooses others.
-func applySeeds(t *testing.T, usual ...uint64) (seeds []uint64) {
-	var first, last uint64
-	chosen := os.Getenv("IFKIT_LIVE_SEEDS")
-	if chosen == "" {
-		return usual
-	}
-	if _, err := fmt.Sscanf(chosen, "%d-%d", &first, &last); err != nil {
-		t.Fatalf("IFKIT_LIVE_SEEDS: %v", err)
-	}
-	for seed := first; seed <= last; seed++ {
-		seeds = append(seeds, seed)
-	}
-	return seeds
-}
-
 func stateDifference(got, want string) string {
 	gotLines, wantLines := strings.Split(got, "\n"), strings.Split(want, "\n")
 	var text strings.Builder

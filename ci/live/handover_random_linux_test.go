@@ -3,9 +3,7 @@ package live
 import (
 	"fmt"
 	"math/rand/v2"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 )
@@ -110,37 +108,42 @@ func throughALink(t *testing.T, h *host, argv []string) (r result, native bool) 
 
 func TestRandomCommandLines(t *testing.T) {
 	t.Parallel()
-	const rounds, linesPerRound = 12, 10
 	eachIP(t, func(t *testing.T, ip ipRelease) {
 		t.Parallel()
-		seed, _ := strconv.ParseUint(os.Getenv("IFKIT_LIVE_SEED"), 10, 64) // 0 unless chosen
-		m := &commandMaker{Rand: rand.New(rand.NewPCG(seed, uint64(ip.version)))}
-		w := newTwins(t, "ip link add a0 address 02:00:00:00:00:01 up type ifb", "ip link add a1 address 02:00:00:00:00:02 up type ifb",
-			"ip link add b0 address 02:00:00:00:00:03 type bridge", "ip link set a0 arp on", "ip link set a1 arp on",
-			"ip address add 10.0.0.1/24 dev a0", "ip address add 2001:db8::1/64 dev a0").against(ip)
-		w.state = "{ " + strings.ReplaceAll(defaultState, "ip ", ip.path+" ") + "; ip rule; ip nexthop; } | sed -E 's/ether .[26ae]:([^0].|.[^0])[^ ]*/ether random/'"
-		natives := 0
-		for range rounds {
-			var history []string
-			for range linesPerRound {
-				argv := m.command(m.write(), m.pick("-4", "-6", "-s", "-j", "-o"))
-				history = append(history, fmt.Sprintf("%q", argv))
-				want := withoutStderr(w.theirs.real(t, argv...))
-				got, native := throughALink(t, w.ours, argv)
-				if withoutStderr(got) != want {
-					t.Fatalf("%q:\n%sifkit's stderr: %q", argv, difference(want, withoutStderr(got)), got.stderr)
-				}
-				if native {
-					natives++
-				}
-				w.ours.handingOver().same(t, m.command(m.listing(), "-j", "-p", "-o", "-br", "-c", "-d", m.pick("-4", "-6", "-0"))...)
-			}
-			if !w.agree(t, "\n"+strings.Join(history, "\n")) {
-				return
-			}
-		}
-		if want := rounds * linesPerRound / 5; natives < want {
-			t.Errorf("got %d writes that succeeded natively, want at least %d", natives, want)
+		for _, seed := range chosenSeeds(t, 0) {
+			t.Run(fmt.Sprint("seed", seed), func(t *testing.T) { runRandomCommandLines(t, ip, seed) })
 		}
 	})
+}
+
+func runRandomCommandLines(t *testing.T, ip ipRelease, seed uint64) {
+	const rounds, linesPerRound = 12, 10
+	m := &commandMaker{Rand: rand.New(rand.NewPCG(seed, uint64(ip.version)))}
+	w := newTwins(t, "ip link add a0 address 02:00:00:00:00:01 up type ifb", "ip link add a1 address 02:00:00:00:00:02 up type ifb",
+		"ip link add b0 address 02:00:00:00:00:03 type bridge", "ip link set a0 arp on", "ip link set a1 arp on",
+		"ip address add 10.0.0.1/24 dev a0", "ip address add 2001:db8::1/64 dev a0").against(ip)
+	w.state = "{ " + strings.ReplaceAll(defaultState, "ip ", ip.path+" ") + "; ip rule; ip nexthop; } | sed -E 's/ether .[26ae]:([^0].|.[^0])[^ ]*/ether random/'"
+	natives := 0
+	for range rounds {
+		var history []string
+		for range linesPerRound {
+			argv := m.command(m.write(), m.pick("-4", "-6", "-s", "-j", "-o"))
+			history = append(history, fmt.Sprintf("%q", argv))
+			want := withoutStderr(w.theirs.real(t, argv...))
+			got, native := throughALink(t, w.ours, argv)
+			if withoutStderr(got) != want {
+				t.Fatalf("%q:\n%sifkit's stderr: %q", argv, difference(want, withoutStderr(got)), got.stderr)
+			}
+			if native {
+				natives++
+			}
+			w.ours.handingOver().same(t, m.command(m.listing(), "-j", "-p", "-o", "-br", "-c", "-d", m.pick("-4", "-6", "-0"))...)
+		}
+		if !w.agree(t, "\n"+strings.Join(history, "\n")) {
+			return
+		}
+	}
+	if want := rounds * linesPerRound / 5; natives < want {
+		t.Errorf("got %d writes that succeeded natively, want at least %d", natives, want)
+	}
 }

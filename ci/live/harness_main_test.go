@@ -143,3 +143,19 @@ func (h *host) inside(t *testing.T, body func()) {
 		t.Log(report)
 	}
 }
+
+// chosenSeeds returns the seeds to try. IFKIT_LIVE_SEEDS=FIRST-LAST chooses others.
+func chosenSeeds(t *testing.T, usual ...uint64) (seeds []uint64) {
+	var first, last uint64
+	chosen := os.Getenv("IFKIT_LIVE_SEEDS")
+	if chosen == "" {
+		return usual
+	}
+	if _, err := fmt.Sscanf(chosen, "%d-%d", &first, &last); err != nil {
+		t.Fatalf("IFKIT_LIVE_SEEDS: %v", err)
+	}
+	for seed := first; seed <= last; seed++ {
+		seeds = append(seeds, seed)
+	}
+	return seeds
+}

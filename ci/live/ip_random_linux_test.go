@@ -61,7 +61,7 @@ func (r *ipRandom) question() string {
 }
 
 func TestIPOnRandomHosts(t *testing.T) {
-	for seed := range uint64(4) {
+	for _, seed := range chosenSeeds(t, 0, 1, 2, 3) {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()
 			r := &ipRandom{rand.New(rand.NewPCG(seed, 0)), []string{"lo", "parent"}}

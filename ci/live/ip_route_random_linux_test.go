@@ -81,40 +81,46 @@ func (r routingRandom) line() string {
 
 func TestIPRoutingOnRandomLines(t *testing.T) {
 	t.Parallel()
-	const lines, linesPerState = 300, 10
 	eachIP(t, func(t *testing.T, ip ipRelease) {
-		r, w := routingRandom{rand.New(rand.NewPCG(12, uint64(ip.version)))}, routingTwins(t, ip)
-		timers := regexp.MustCompile(`(expires|unbalanced_time)[": ]+[0-9.]+`)
-		withoutTimers := func(r result) result {
-			return result{stdout: timers.ReplaceAllString(r.stdout, "$1"), status: r.status}
-		}
-		var history []string
-		native, succeeded := 0, 0
-		for n := 1; n <= lines && !t.Failed(); n++ {
-			argv := strings.Fields("ip " + r.line())
-			history = append(history, strings.Join(argv, " "))
-			want, got := w.theirs.real(t, argv...), w.ours.ifkit(t, argv...)
-			if strings.Contains(got.stderr, "is not supported in") {
-				got = w.ours.handingOver().ifkit(t, argv...)
-			} else {
-				native++
-			}
-			if want.status == 0 {
-				succeeded++
-			}
-			if withoutTimers(got) != withoutTimers(want) {
-				t.Errorf("%q:\n%s", argv, difference(want, got))
-			}
-			if n%linesPerState == 0 {
-				if want, got := w.theirs.sh(t, w.state), w.ours.sh(t, w.state); got != want {
-					t.Errorf("state after:\n%s\n%s", strings.Join(history, "\n"), difference(result{stdout: want}, result{stdout: got}))
-				}
-				history = nil
-			}
-		}
-		t.Logf("%d of %d lines were native, and %d succeeded", native, lines, succeeded)
-		if !t.Failed() && min(native*10/9, succeeded*3) < lines {
-			t.Errorf("got %d native lines and %d successes of %d, want nine tenths and a third", native, succeeded, lines)
+		for _, seed := range chosenSeeds(t, 12) {
+			t.Run(fmt.Sprint("seed", seed), func(t *testing.T) { runRandomRoutingLines(t, ip, seed) })
 		}
 	})
+}
+
+func runRandomRoutingLines(t *testing.T, ip ipRelease, seed uint64) {
+	const lines, linesPerState = 300, 10
+	r, w := routingRandom{rand.New(rand.NewPCG(seed, uint64(ip.version)))}, routingTwins(t, ip)
+	timers := regexp.MustCompile(`(expires|unbalanced_time)[": ]+[0-9.]+`)
+	withoutTimers := func(r result) result {
+		return result{stdout: timers.ReplaceAllString(r.stdout, "$1"), status: r.status}
+	}
+	var history []string
+	native, succeeded := 0, 0
+	for n := 1; n <= lines && !t.Failed(); n++ {
+		argv := strings.Fields("ip " + r.line())
+		history = append(history, strings.Join(argv, " "))
+		want, got := w.theirs.real(t, argv...), w.ours.ifkit(t, argv...)
+		if strings.Contains(got.stderr, "is not supported in") {
+			got = w.ours.handingOver().ifkit(t, argv...)
+		} else {
+			native++
+		}
+		if want.status == 0 {
+			succeeded++
+		}
+		if withoutTimers(got) != withoutTimers(want) {
+			t.Errorf("%q:\n%s", argv, difference(want, got))
+		}
+		if n%linesPerState == 0 {
+			if want, got := w.theirs.sh(t, w.state), w.ours.sh(t, w.state); got != want {
+				t.Errorf("state after:\n%s\n%s", strings.Join(history, "\n"), difference(result{stdout: want}, result{stdout: got}))
+			}
+			history = nil
+		}
+	}
+	t.Logf("%d of %d lines were native, and %d succeeded", native, lines, succeeded)
+	if !t.Failed() && min(native*10/9, succeeded*3) < lines {
+		t.Errorf("got %d native lines and %d successes of %d, want nine tenths and a third", native, succeeded, lines)
+	}
 }
