@@ -8,6 +8,7 @@ import (
 
 	"github.com/ifkit/ifkit/backend_freebsd/internal/wire"
 	"github.com/ifkit/ifkit/internal/bsdkernel"
+	"github.com/ifkit/ifkit/internal/tuning"
 )
 
 const (
@@ -70,7 +71,11 @@ func (b *Backend) ioctl(call bsdkernel.Ioctl) error {
 // it first tries a small buffer, and then one of bytesPerLink for each link.
 func (b *Backend) dump(ctx context.Context, mib []int32, bytesPerLink int) ([]byte, error) {
 	data, err := b.dumpInto(ctx, mib, smallDump)
-	if err == bsdkernel.ENOMEM && bytesPerLink > 0 {
+	if err != bsdkernel.ENOMEM {
+		return data, err
+	}
+	tuning.ExpectMuch()
+	if bytesPerLink > 0 {
 		// This is the highest index, or 0 if the kernel will not tell.
 		links, _ := b.sysctlNumber("net.link.generic.system.ifcount")
 		if guess := int(min(links, math.MaxUint16)) * bytesPerLink; guess > smallDump {

@@ -47,6 +47,8 @@ type Ioctl struct {
 	// If InnerOffset is not 0, Buffer starts with a structure that points at
 	// Buffer[InnerOffset:], by a word of the kernel's at Buffer[InnerAt:].
 	InnerAt, InnerOffset int
+	// Brief says that the request changes nothing, so that it does not wait long.
+	Brief bool
 }
 
 // The directions of an ioctl's argument.

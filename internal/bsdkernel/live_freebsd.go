@@ -11,6 +11,8 @@ import (
 
 	"golang.org/x/sys/cpu"
 	"golang.org/x/sys/unix"
+
+	"github.com/ifkit/ifkit/internal/tuning"
 )
 
 type live struct {
@@ -39,11 +41,14 @@ func Open() (Kernel, error) {
 }
 
 func asErrno(err error) error {
-	number, ok := errors.AsType[unix.Errno](err)
-	switch {
-	case !ok:
-		return err
-	case number == 0:
+	if number, ok := errors.AsType[unix.Errno](err); ok {
+		return verdict(number)
+	}
+	return err
+}
+
+func verdict(number unix.Errno) error {
+	if number == 0 {
 		return nil
 	}
 	return Errno(number)
@@ -85,7 +90,7 @@ func sysctl(mib []int32, into, value []byte) (int, error) {
 		uintptr(unsafe.Pointer(unsafe.SliceData(mib))), uintptr(len(mib)),
 		uintptr(unsafe.Pointer(unsafe.SliceData(into))), uintptr(unsafe.Pointer(&length)),
 		uintptr(unsafe.Pointer(unsafe.SliceData(value))), uintptr(len(value)))
-	return int(length), asErrno(errno)
+	return int(length), verdict(errno)
 }
 
 func (k *live) Ioctl(call Ioctl) error {
@@ -115,8 +120,19 @@ func (k *live) Ioctl(call Ioctl) error {
 			defer clear(inner)
 		}
 	}
-	_, _, errno := unix.Syscall(unix.SYS_IOCTL, uintptr(socket), uintptr(call.Request), uintptr(unsafe.Pointer(&call.Arg[0])))
-	return asErrno(errno)
+	return ioctl(socket, call)
+}
+
+// ioctl keeps its processor during a command's brief request. The scheduler would
+// take it away during many of them, and getting it back costs two thread switches.
+func ioctl(socket int, call Ioctl) error {
+	var errno unix.Errno
+	if call.Brief && tuning.OwnsProcess() {
+		_, _, errno = unix.RawSyscall(unix.SYS_IOCTL, uintptr(socket), uintptr(call.Request), uintptr(unsafe.Pointer(&call.Arg[0])))
+	} else {
+		_, _, errno = unix.Syscall(unix.SYS_IOCTL, uintptr(socket), uintptr(call.Request), uintptr(unsafe.Pointer(&call.Arg[0])))
+	}
+	return verdict(errno)
 }
 
 func (k *live) openSocket(family int) error {

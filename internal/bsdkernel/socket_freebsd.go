@@ -78,11 +78,11 @@ func (s *liveSocket) PID() int32   { return s.pid }
 func (s *liveSocket) Close() error { return s.file.Close() }
 
 func (s *liveSocket) Write(message []byte) error {
-	var verdict error
-	if err := s.conn.Control(func(fd uintptr) { _, verdict = unix.Write(int(fd), message) }); err != nil {
+	var refusal error
+	if err := s.conn.Control(func(fd uintptr) { _, refusal = unix.Write(int(fd), message) }); err != nil {
 		return err
 	}
-	return asErrno(verdict)
+	return asErrno(refusal)
 }
 
 func (s *liveSocket) Read(ctx context.Context, into []byte) (int, error) {

@@ -109,7 +109,7 @@ func zeroed(b []byte, size int) []byte {
 func (q *Inquiry) request(number uint8, size int) bsdkernel.Ioctl {
 	q.arg = zeroed(q.arg, size)
 	copy(q.arg[:valueAt-1], q.name)
-	return bsdkernel.Ioctl{Request: bsdkernel.Request(bsdkernel.InOut, number, size), Arg: q.arg}
+	return bsdkernel.Ioctl{Request: bsdkernel.Request(bsdkernel.InOut, number, size), Arg: q.arg, Brief: true}
 }
 
 // requestInto is request, for an argument that points to a buffer.
