@@ -20,6 +20,8 @@ type writer struct {
 	forwarding map[int]forwardingTable
 	// ports is read once, for the first forwarding entry that names no bridge.
 	ports bridgeIndex
+	// trunk is the parent of the last new VLAN, for as long as links are only added.
+	trunk core.LinkRef
 }
 
 // Apply implements backend.Backend.
@@ -82,6 +84,7 @@ func (w *writer) apply(ctx context.Context, change core.Change) error {
 	case core.AddLink:
 		return w.addLink(ctx, &c)
 	case core.SetLink:
+		w.trunk = core.LinkRef{}
 		return w.setLink(ctx, &c)
 	case core.ConfigureLink:
 		return w.configureLink(ctx, &c)
@@ -90,6 +93,7 @@ func (w *writer) apply(ctx context.Context, change core.Change) error {
 	case core.DeleteBridgeVLAN:
 		return w.changeBridgeVLAN(ctx, c.Index, c.VLAN, wire.VLANsDelete)
 	case core.DeleteLink:
+		w.trunk = core.LinkRef{}
 		return w.deleteLink(ctx, c.Index)
 	}
 	return errors.ErrUnsupported

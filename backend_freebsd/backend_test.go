@@ -184,6 +184,9 @@ func TestTheBytesOfIoctlWrites(t *testing.T) {
 		{core.SetLink{Index: 2, HardwareAddr: "\x02\x03\x04\x05\x06\x07"}, "8020693c tap0 0:06120203 4:04050607"},
 		{core.SetLink{Index: 2, Master: core.Some(7)}, "8028697b bridge0 8:50 | 0:74617030"},
 		{core.AddLink{Kind: "vlan", Parent: 2, Settings: core.Settings{{Name: "id", Number: 9}}}, "c020697c vlan | 0:74617030 16:09000081"},
+		{core.AddLink{Kind: "vlan", Name: "tap0.9", Parent: 2, Settings: core.Settings{{Name: "id", Number: 9}}}, "c020697c tap0.9 | 0:74617030 16:09000081"},
+		{core.AddLink{Kind: "bridge", Name: "bridge12"}, "c020697c bridge12"},
+		{core.AddLink{Kind: "bridge", Name: "bridge012"}, "c020697c bridge; 80206928 bridge | 0:62726964 4:67653031 8:32"},
 		{core.DeleteLink{Index: 5}, "80206979 vlan300"},
 	} {
 		log := &writeLog{Kernel: kernelOf(mixedHost(t))}

@@ -149,7 +149,7 @@ func byRequest(flags core.LinkFlags) core.LinkFlags {
 
 func (w *writer) setFlags(name string, on, off uint32) error {
 	arg := bsdkernel.Ifreq(name)
-	if err := w.ioctl(bsdkernel.Ioctl{Request: bsdkernel.Request(bsdkernel.InOut, readFlags, len(arg)), Arg: arg}); err != nil {
+	if err := w.ioctl(bsdkernel.Ioctl{Request: bsdkernel.Request(bsdkernel.InOut, readFlags, len(arg)), Arg: arg, Brief: true}); err != nil {
 		return err
 	}
 	low, high := arg[ifreqValue:], arg[ifreqValue+2:]

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/ifkit/ifkit/core"
@@ -17,7 +19,7 @@ type newLink struct {
 	master   core.Link
 }
 
-// addLink clones a link and then names it. If a step fails it destroys it.
+// addLink clones a link and then configures it. If a step fails it destroys it.
 func (w *writer) addLink(ctx context.Context, c *core.AddLink) error {
 	driver, parameters, settings := cloner(c.Kind), []byte(nil), c.Settings
 	err := refuse(
@@ -45,15 +47,16 @@ func (w *writer) addLink(ctx context.Context, c *core.AddLink) error {
 			ends = append(ends, planned)
 		}
 	}
-	arg := bsdkernel.Ifreq(driver)
-	err = w.ioctl(bsdkernel.Ioctl{Request: bsdkernel.Request(bsdkernel.InOut, createClone, len(arg)), Arg: arg, Buffer: parameters, PointerAt: ifreqValue})
+	given, err := w.cloneFor(c, driver, parameters)
 	if err == bsdkernel.EINVAL {
 		return &explained{err, fmt.Sprintf("the settings are wrong, or the module if_%s is not loaded", driver)}
 	} else if err != nil {
 		return err
 	}
-	given, _, _ := bytes.Cut(arg[:bsdkernel.NameSize], []byte{0})
-	names := []string{string(given), strings.TrimSuffix(string(given), "a") + "b"}
+	names := []string{given, strings.TrimSuffix(given, "a") + "b"}
+	if driver == "epair" && (c.Name == names[1] || c.Peer != nil && c.Peer.Name == names[0]) {
+		slices.Reverse(names) // each end keeps the name that it is to have
+	}
 	err = runSteps(steps, target{name: names[0]})
 	for i := 0; i < len(ends) && err == nil; i++ {
 		err = w.configure(ctx, &names[i], &ends[i].settings, ends[i].master.Ref())
@@ -83,6 +86,40 @@ func (w *writer) planLink(ctx context.Context, c *core.AddLink) (end newLink, er
 		return end, nil
 	}
 	return end, err
+}
+
+// cloneFor asks for the link's own name if the driver could give it. A rename
+// costs as much as the cloning, and leaves another name's unit number taken.
+func (w *writer) cloneFor(c *core.AddLink, driver string, parameters []byte) (given string, err error) {
+	if name := w.cloneName(c, driver); name != driver {
+		given, err = w.clone(name, parameters)
+		// A link of another name may hold the number, or it may be too high.
+		if err != bsdkernel.EEXIST && err != bsdkernel.ENOSPC {
+			return given, err
+		}
+	}
+	return w.clone(driver, parameters)
+}
+
+func (w *writer) cloneName(c *core.AddLink, driver string) string {
+	if id, isVLAN := c.Settings.Lookup(setting.BSDVLANID.Name); isVLAN && driver == "vlan" && c.Name == fmt.Sprint(w.trunk.Name, ".", id.Number) {
+		return c.Name
+	}
+	name := c.Name
+	if driver == "epair" {
+		name = strings.TrimRight(name, "ab")
+	}
+	if unit, err := strconv.ParseUint(strings.TrimPrefix(name, driver), 10, 15); err == nil && name == fmt.Sprint(driver, unit) {
+		return name
+	}
+	return driver
+}
+
+func (w *writer) clone(name string, parameters []byte) (string, error) {
+	arg := bsdkernel.Ifreq(name)
+	err := w.ioctl(bsdkernel.Ioctl{Request: bsdkernel.Request(bsdkernel.InOut, createClone, len(arg)), Arg: arg, Buffer: parameters, PointerAt: ifreqValue})
+	given, _, _ := bytes.Cut(arg[:bsdkernel.NameSize], []byte{0})
+	return string(given), err
 }
 
 // cloner returns the driver that makes a kind of link.
@@ -118,8 +155,10 @@ func (w *writer) vlanRequest(ctx context.Context, c *core.AddLink) (request []by
 	if id == 0 || id > highestID || c.Parent == 0 {
 		return nil, nil, &explained{bsdkernel.EINVAL, "a VLAN needs a parent and an id from 1 to 4094"}
 	}
-	parent, err := w.linkAt(ctx, c.Parent)
-	request = bsdkernel.Ifreq(parent.Name) // struct vlanreq starts alike
+	if w.trunk.Index != c.Parent {
+		w.trunk, err = w.refByIndex(ctx, c.Parent)
+	}
+	request = bsdkernel.Ifreq(w.trunk.Name) // struct vlanreq starts alike
 	w.layout.PutUint16(request[bsdkernel.NameSize:], uint16(id))
 	w.layout.PutUint16(request[bsdkernel.NameSize+2:], protocol)
 	return request, rest, err

@@ -31,14 +31,7 @@ func (b *Backend) eachInterface(ctx context.Context, query interfaceQuery, visit
 	if query.index < 0 || query.index > math.MaxUint16 {
 		return nil
 	}
-	op, bytesPerLink := bsdkernel.OpInterfaces, 0
-	if query.extended {
-		op = bsdkernel.OpInterfacesExtended
-	}
-	if query.index == 0 && query.family == bsdkernel.AFLink {
-		bytesPerLink = linkMessageSize
-	}
-	data, err := b.dump(ctx, bsdkernel.RouteMIB(query.family, op, query.index), bytesPerLink)
+	data, err := b.dumpInterfaces(ctx, query)
 	if err != nil {
 		return err
 	}
@@ -67,13 +60,29 @@ func (b *Backend) eachInterface(ctx context.Context, query interfaceQuery, visit
 	})
 }
 
+func (b *Backend) dumpInterfaces(ctx context.Context, query interfaceQuery) ([]byte, error) {
+	op, bytesPerLink := bsdkernel.OpInterfaces, 0
+	if query.extended {
+		op = bsdkernel.OpInterfacesExtended
+	}
+	mib := bsdkernel.RouteMIB(query.family, op, query.index)
+	if query.index != 0 {
+		if data, err := b.dumpInto(ctx, mib, oneLinkDump); err != bsdkernel.ENOMEM {
+			return data, err
+		}
+	} else if query.family == bsdkernel.AFLink {
+		bytesPerLink = linkMessageSize
+	}
+	return b.dump(ctx, mib, bytesPerLink)
+}
+
 // indexOf finds an interface without a dump.
 func (b *Backend) indexOf(name string) (int, error) {
 	if checkName(name) != nil {
 		return 0, bsdkernel.ENXIO
 	}
 	arg := bsdkernel.Ifreq(name)
-	if err := b.ioctl(bsdkernel.Ioctl{Request: bsdkernel.GetIndex, Arg: arg}); err != nil {
+	if err := b.ioctl(bsdkernel.Ioctl{Request: bsdkernel.GetIndex, Arg: arg, Brief: true}); err != nil {
 		return 0, err
 	}
 	return int(b.layout.Uint16(arg[bsdkernel.NameSize:])), nil

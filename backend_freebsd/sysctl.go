@@ -17,6 +17,8 @@ const (
 	smallDump = 16 << 10
 	// longestMessage is more than any message of a dump takes.
 	longestMessage = 1 << 10
+	// oneLinkDump holds a link with a few addresses, and has fewer pages to wire.
+	oneLinkDump = 2 << 10
 	// attempts bounds every loop that asks the kernel again.
 	attempts = 8
 )

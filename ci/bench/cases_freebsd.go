@@ -18,7 +18,7 @@ func cases() []benchCase {
 	}
 	onVLANs := []target{fasterStartUpAside(500, perEntryName).at(1500), faster(3, "arp").at(6000)}
 	aliasSizes := []int{1000, 2000, 4000}
-	return []benchCase{
+	return append([]benchCase{
 		arp("aliases", lab.Addresses, aliasSizes, "arp -na", " on epair0a "),
 		arp("aliases-i", lab.Addresses, aliasSizes, "arp -n -i epair0a -a", " on epair0a "),
 		arp("arp", lab.VLANs, vlanSizes, "arp -na", " on vlan", onVLANs...),
@@ -32,8 +32,7 @@ func cases() []benchCase {
 		firewall("routes", "netstat -rn", "names routes", "/30 ", 300),
 		firewall("counters", "netstat -in", "interfaces", "/30 ", 300),
 		firewall("ifconfig", "ifconfig -a", "interfaces", "netmask 0xfffffffc", 50),
-		applyCase(),
-	}
+	}, applyCases()...)
 }
 
 // firewall times a drop-in link against the tools of 14, whose C library reads

@@ -82,6 +82,23 @@ func TestBSDBackendChangesLinks(t *testing.T) {
 	})
 }
 
+func TestBSDBackendClonesALinkUnderItsOwnName(t *testing.T) {
+	bsdWrites(t, "ifconfig bridge3 create name held", func(w bsdWriter) {
+		tag := func(id uint64) core.Settings { return core.Settings{{Name: "id", Number: id}} }
+		w.apply(nil, core.AddLink{Kind: "epair", Name: "epair0b", MTU: 1400, Peer: &core.AddLink{Name: "epair0a"}})
+		w.apply(nil, core.AddLink{Kind: "vlan", Name: "vlan100", Parent: w.index("epair0a"), Settings: tag(5)})
+		w.apply(nil, core.AddLink{Kind: "vlan", Name: "epair0a.6", Parent: w.index("epair0a"), Settings: tag(6)})
+		w.apply(nil, core.AddLink{Kind: "vlan", Name: "epair0a.8", Parent: w.index("epair0a"), Settings: tag(7)})
+		w.apply(nil, core.AddLink{Kind: "bridge", Name: "bridge3"})
+		w.shows("ifconfig epair0b", "mtu 1400")
+		w.shows("ifconfig vlan100", "vlan: 5 ")
+		w.shows("ifconfig epair0a.6", "vlan: 6 ")
+		w.shows("ifconfig epair0a.8", "vlan: 7 ")
+		// A renamed link holds its first number, and only epair0a.8 was renamed.
+		w.shows("ifconfig vlan1 create; echo $(ifconfig -l) .", "held epair0a epair0b vlan100 epair0a.6 epair0a.8 bridge3 vlan1 .")
+	})
+}
+
 func TestBSDBackendChangesAddressesAndNeighbours(t *testing.T) {
 	bsdWrites(t, neighborHost, func(w bsdWriter) {
 		link := w.index("vlan7")

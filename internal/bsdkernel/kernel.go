@@ -47,7 +47,7 @@ type Ioctl struct {
 	// If InnerOffset is not 0, Buffer starts with a structure that points at
 	// Buffer[InnerOffset:], by a word of the kernel's at Buffer[InnerAt:].
 	InnerAt, InnerOffset int
-	// Brief says that the request changes nothing, so that it does not wait long.
+	// Brief says that the kernel answers from memory, and waits for no device.
 	Brief bool
 }
 

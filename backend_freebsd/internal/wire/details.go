@@ -109,7 +109,16 @@ func zeroed(b []byte, size int) []byte {
 func (q *Inquiry) request(number uint8, size int) bsdkernel.Ioctl {
 	q.arg = zeroed(q.arg, size)
 	copy(q.arg[:valueAt-1], q.name)
-	return bsdkernel.Ioctl{Request: bsdkernel.Request(bsdkernel.InOut, number, size), Arg: q.arg, Brief: true}
+	return bsdkernel.Ioctl{Request: bsdkernel.Request(bsdkernel.InOut, number, size), Arg: q.arg, Brief: isBrief(number)}
+}
+
+// isBrief knows frequent requests that never wait for a device.
+func isBrief(number uint8) bool {
+	switch number {
+	case getCapabilities, getDescription, getVLAN, getPCP, getFIB, getGroups, getND6, getAddressFlags, getLifetimes:
+		return true
+	}
+	return false
 }
 
 // requestInto is request, for an argument that points to a buffer.
