@@ -101,7 +101,7 @@ func runRandomRoutingLines(t *testing.T, ip ipRelease, seed uint64) {
 		argv := strings.Fields("ip " + r.line())
 		history = append(history, strings.Join(argv, " "))
 		want, got := w.theirs.real(t, argv...), w.ours.ifkit(t, argv...)
-		if strings.Contains(got.stderr, "is not supported in") {
+		if strings.Contains(got.stderr, "is not supported") {
 			got = w.ours.handingOver().ifkit(t, argv...)
 		} else {
 			native++
