@@ -55,6 +55,7 @@ func (b *Backend) neighborTable(ctx context.Context, filter *core.NeighborFilter
 		neighbor, err := get(ctx, b, neighborRequest(unix.RTM_GETNEIGH, 0, family, &key), wire.Decoder{}, (*wire.Decoder).Neighbor)
 		switch {
 		case err == nil:
+			neighbor.References -= min(neighbor.References, 1) // the lookup's own, which a dump does not hold
 			visit(&neighbor)
 			return nil
 		case errors.Is(err, unix.ENOENT), errors.Is(err, unix.ENODEV):

@@ -44,7 +44,7 @@ func TestIPNeighborShow(t *testing.T) {
 		"n s master nope", "n s vrf a0", "n s dev nope", "n s dev a0 dev b0", "n s nonsense", "n nonsense", "n s dev",
 		"n get 10.0.0.2 dev a0", "-br n get 10.0.0.4 dev a0", "n get dev b0 to 2001:db8::2", "n get proxy 10.0.0.9 dev a0",
 		"n get 10.0.0.77 dev a0", "n get proxy 10.0.0.77 dev a0", "n get 10.0.0.2", "n get 10.0.0.2 dev nope",
-		"n get 10.0.0.2 10.0.0.3 dev a0",
+		"n get 10.0.0.2 10.0.0.3 dev a0", "n s 10.0.0.2 dev a0 unused", "-s n s 10.0.0.2 dev a0", "-s n get 10.0.0.2 dev a0",
 	)
 	routeSame(t, h.asUser(), "neigh")
 	eachIP(t, func(t *testing.T, ip ipRelease) {

@@ -195,6 +195,9 @@ func (s *session) printOneNeighbor(n *core.Neighbor) {
 		restore := s.print.AsText() // "neigh get" ignored -json
 		defer restore()
 	}
+	if n.Flags&core.NeighborProxy == 0 {
+		n.References++ // ip counts the one that its own lookup holds
+	}
 	s.print.OpenList()
 	s.print.Neighbor(n, true)
 	s.print.CloseList()
