@@ -131,5 +131,6 @@ func TestIPAddressWrites(t *testing.T) {
 	ipWrites(t, w,
 		"-s a flush dev a0 scope 9", "-s -s a flush label a0:x", "a add 192.0.2.3/24 dev a0", "-4 -s a flush dev a0 primary",
 		"-s -s a f to 10.8/16", "-s -s -j a flush to 10.5/16", "-6 a flush dev a0", "-s a flush dev a1",
+		"a add 10.0.0.4/32 peer 0.0.0.0 dev a1", "a flush dev a1",
 	)
 }

@@ -3,6 +3,7 @@ package iproute2
 import (
 	"errors"
 	"fmt"
+	"net/netip"
 	"syscall"
 
 	"github.com/ifkit/ifkit/cmd/internal/cli"
@@ -53,7 +54,7 @@ func (s *session) flushAddresses(sel selector) error {
 	// A second round would take the secondaries that the first has promoted.
 	oneRound := sel.addresses.FlagsClear&core.AddressSecondary != 0
 	for round := 0; round < addressFlushRounds; round++ {
-		deleted, err := s.deleteSelected(&sel)
+		deleted, err := s.deleteSelected(&sel, round > 0)
 		switch {
 		case err != nil:
 			return err
@@ -71,7 +72,7 @@ func (s *session) flushAddresses(sel selector) error {
 	return failf(statusUsage, "*** Flush remains incomplete after %d rounds. ***\n", addressFlushRounds)
 }
 
-func (s *session) deleteSelected(sel *selector) (int, error) {
+func (s *session) deleteSelected(sel *selector, again bool) (int, error) {
 	host, err := s.env.Host()
 	if err != nil {
 		return 0, err
@@ -80,7 +81,7 @@ func (s *session) deleteSelected(sel *selector) (int, error) {
 	restore := s.print.AsText()
 	defer restore()
 
-	var changes []core.Change
+	var changes, retries []core.Change
 	for address, err := range host.Addresses(s.ctx, sel.addresses) {
 		if errors.Is(err, core.ErrInterrupted) {
 			break // the next round finds what was skipped
@@ -92,9 +93,14 @@ func (s *session) deleteSelected(sel *selector) (int, error) {
 			if s.stats > 1 {
 				s.print.Address(&address, true)
 			}
+			// Linux lists a peer of 0.0.0.0 as none, but wants it named in a deletion.
+			if again && address.Prefix.Addr().Is4() && !address.Peer.IsValid() {
+				address.Peer = netip.IPv4Unspecified()
+				retries = append(retries, core.DeleteAddress{Address: address})
+			}
 		}
 	}
-	for _, failure := range s.env.ApplyAll(s.ctx, changes...) {
+	for _, failure := range s.env.ApplyAll(s.ctx, append(changes, retries...)...) {
 		// Secondaries go with their primary, and any address with its link.
 		if !errors.Is(failure, syscall.EADDRNOTAVAIL) && !errors.Is(failure, syscall.ENODEV) {
 			return 0, failf(statusUsage, "Failed to send flush request: %s\n", cli.Strerror(failure))
