@@ -49,6 +49,8 @@ func TestWhatALinkHandsOver(t *testing.T) {
 		{601, "adress", true}, {601, "-z", true}, {601, "-n nope -n blue link", true}, {601, "address add 10.0.0.256 dev eth0", true}, {601, "link show nope", true},
 		{601, "address del 10.0.0.1 dev nope", true}, {601, "monitor link", true},
 		{601, "link show master nope nomaster", true}, {601, "neigh show master nope master eth0", true}, {601, "-batch -", true},
+		{601, "route show vrf nope table 7", true}, {601, "route show vrf nope vrf eth0", true}, {601, "route get 10.0.0.1 vrf nope vrf eth0", true},
+		{601, "link add m0 link eth0 type macvlan nopromisc", true}, {601, "link add m0 link eth0 type macvlan mode passthru nopromisc", false},
 		{601, "-batch " + batchFile(t, write+"address flush dev eth0 scope host\n"), false},
 		{601, "-force -batch " + batchFile(t, write+"adress\n"), true},
 		{601, "-batch " + batchFile(t, write+"link show\n"), true},

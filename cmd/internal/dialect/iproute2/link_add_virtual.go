@@ -34,7 +34,7 @@ var vlanGrammar = kindGrammar{lastCounts: true, restsOnParent: true, options: []
 	{keyword: "bridge_binding", take: (*kindWords).onOff, setting: &setting.VLANBridgeBinding, abbreviable: true},
 }}}
 
-var macvlanGrammar = kindGrammar{lastCounts: true, restsOnParent: true, options: [][]linkOption{{
+var macvlanGrammar = kindGrammar{lastCounts: true, restsOnParent: true, finish: (*kindWords).finishMACVLAN, options: [][]linkOption{{
 	{
 		keyword: "mode", take: (*kindWords).word, setting: &setting.MACVLANMode, abbreviable: true,
 		words: []string{"private", "vepa", "bridge", "passthru", "source"},
@@ -44,6 +44,13 @@ var macvlanGrammar = kindGrammar{lastCounts: true, restsOnParent: true, options:
 	{keyword: "bcqueuelen", take: (*kindWords).number, setting: &setting.MACVLANBroadcastQueueLength, most: most32},
 	{keyword: "bclim", take: (*kindWords).number, setting: &setting.MACVLANBroadcastCutoff, most: most32 >> 1, since: 604},
 }}}
+
+func (k *kindWords) finishMACVLAN() {
+	passesThrough := k.value(&setting.MACVLANMode).Text == "passthru"
+	if k.wasGiven(&setting.MACVLANNoPromiscuous) && !passesThrough && k.a.env.IPRoute2.Faithful {
+		k.a.fail(cli.NotNative("nopromisc")) // ip refuses it in any other mode, though the kernel does not
+	}
+}
 
 var ipvlanGrammar = kindGrammar{restsOnParent: true, options: [][]linkOption{{
 	{keyword: "mode", take: (*kindWords).word, setting: &setting.IPVLANMode, words: []string{"l2", "l3", "l3s"}},

@@ -44,6 +44,7 @@ func parseRouteGet(a *args) (plan, error) {
 		case a.like("oif"), a.is("dev"):
 			q.outLink = core.Some(a.next())
 		case a.like("vrf"):
+			a.overrideName(q.vrf.Valid)
 			q.vrf = core.Some(a.next())
 			q.outLink = q.vrf
 		case a.like("uid"):

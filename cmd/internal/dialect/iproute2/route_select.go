@@ -72,6 +72,7 @@ func parseRouteSelector(a *args) *routeSelector {
 	for a.more() {
 		switch {
 		case a.like("table"):
+			a.overrideName(sel.vrf.Valid)
 			sel.vrf.Valid = false
 			switch {
 			case a.is("cache", "help"):
@@ -82,6 +83,7 @@ func parseRouteSelector(a *args) *routeSelector {
 				sel.table = core.Some(a.named(&a.files.Tables, "table id value is invalid\n"))
 			}
 		case a.like("vrf"):
+			a.overrideName(sel.vrf.Valid)
 			sel.vrf = core.Some(a.next())
 		case a.like("cached", "cloned"):
 			a.notNative()

@@ -32,13 +32,17 @@ func (a *args) masterChoice(keyword string) masterChoice {
 	return choice
 }
 
-// noMaster hands over a command that overrides a master's name: ip looks up each
-// name as it reads it, and so fails for one that ifkit would never use.
 func (a *args) noMaster() masterChoice {
-	if a.namedMaster && a.env.CanHandOver() {
+	a.overrideName(a.namedMaster)
+	return masterChoice{keyword: "nomaster"}
+}
+
+// overrideName hands over a command that overrides a master's name: ip looks up
+// each name as it reads it, and so fails for one that ifkit would never use.
+func (a *args) overrideName(wasGiven bool) {
+	if wasGiven && a.env.CanHandOver() {
 		a.notNative()
 	}
-	return masterChoice{keyword: "nomaster"}
 }
 
 // resolve gives 0 for "nomaster", and nothing if no choice was made.
