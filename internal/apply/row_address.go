@@ -15,7 +15,6 @@ const settableAddressFlags = core.AddressNoDAD | core.AddressHome | core.Address
 	core.AddressAutoJoin | core.AddressAnycast | core.AddressPreferSource | core.AddressDeprecated
 
 type addresses struct {
-	plain[core.Address]
 	// wanted has the networks and the addresses of the wishes, as of the last prepare.
 	wanted map[netip.Prefix]bool
 }

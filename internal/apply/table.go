@@ -104,7 +104,7 @@ func newTable[T core.Row](g *goal, t treatment[T]) *table[T] {
 
 // eachLink visits the links that a row is on.
 func (t *table[T]) eachLink(r *T, visit func(id int)) {
-	t.treatment.Links(r, func(field string, index *int, _ *string) {
+	t.Links(r, func(field string, index *int, _ *string) {
 		if *index != 0 && field == "link" {
 			visit(*index)
 		}

@@ -91,7 +91,7 @@ func (t *table[T]) repeats(r *T, firstIn map[row.Key]int, seen map[string]bool) 
 
 func (t *table[T]) resolveRow(r *resolver, w *wish[T]) (failure *fieldError) {
 	t.kind.Renumber(&w.row, func(index int) int { return index }) // so that it shares no list with the file
-	t.treatment.Links(&w.row, func(field string, index *int, name *string) {
+	t.Links(&w.row, func(field string, index *int, name *string) {
 		if *index == 0 && *name == "" || failure != nil {
 			return
 		}
