@@ -16,5 +16,5 @@ func openSystem(config backend.Config) (backend.Backend, error) {
 	if config.Namespace != "" {
 		return nil, &core.Error{Op: "open namespace", Object: config.Namespace, Reason: "only Linux has them", Err: errors.ErrUnsupported}
 	}
-	return &portable.Backend{Name: runtime.GOOS, Interfaces: net.Interfaces, Addrs: (*net.Interface).Addrs}, nil
+	return &portable.Backend{Name: core.System(runtime.GOOS), Interfaces: net.Interfaces, Addrs: (*net.Interface).Addrs}, nil
 }
