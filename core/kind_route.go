@@ -1,6 +1,7 @@
 package core
 
 import (
+	"net/netip"
 	"slices"
 
 	"github.com/ifkit/ifkit/internal/row"
@@ -15,12 +16,20 @@ var routeKind = kind[Route]{
 		Key:   (*Route).key, Links: (*Route).links, Renumber: (*Route).renumber,
 		Align: (*Route).alignWith,
 	},
-	trim:       func(r *Route, held Contents) { r.Settings = r.Settings.knownTo(routeSettings, held.Revision) },
+	trim:       (*Route).trim,
 	identities: []func(*Route) identity{(*Route).byHop, (*Route).byDestination},
 	competes:   (*Route).competes,
 }
 
 var routeSettings = setting.Group{Place: setting.OfRoute}
+
+func (r *Route) trim(held Contents) {
+	r.Settings = r.Settings.knownTo(routeSettings, held.Revision)
+	// The first release listed the gateway that FreeBSD 14 keeps for such a route and does not use.
+	if held.Revision < 1 && (r.Type == RouteBlackhole || r.Type == RouteUnreachable) {
+		r.Gateway = netip.Addr{}
+	}
+}
 
 func (r *Route) key() row.Key {
 	k := row.Key{

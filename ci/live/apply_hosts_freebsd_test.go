@@ -15,6 +15,10 @@ func TestApplyUndoesAFailureOfEachWrite(t *testing.T) {
 	applyTwoHosts(t, chosenSeeds(t, 3), 1, randomFreeBSDHost)
 }
 
+func TestApplyMakesOneRandomRouterIntoAnother(t *testing.T) {
+	applyTwoHosts(t, applySeeds(t, 1, 2), 7, randomRouter)
+}
+
 // randomFreeBSDHost draws from few names and numbers, so that two hosts have much
 // to disagree about. A command that the kernel refuses is just not part of the host.
 func randomFreeBSDHost(t testing.TB, h *host, d *dice) {
@@ -54,12 +58,46 @@ func randomFreeBSDHost(t testing.TB, h *host, d *dice) {
 	h.real(t, "sh", "-c", strings.Join(d.lines, "\n"))
 }
 
+// randomRouter has the names that drivers give, tunnels, two FIBs and several next hops.
+func randomRouter(t testing.TB, h *host, d *dice) {
+	d.maybe(100, "ifconfig epair0 create; ifconfig epair0a ether 02:00:00:00:00:0%s; ifconfig epair0b ether 02:00:00:00:00:0b", d.pick("a", "c"))
+	d.maybe(80, "ifconfig vlan1 create vlan %s vlandev epair0a", d.pick("5", "6", "5 vlanproto 802.1ad"))
+	d.maybe(70, "ifconfig epair0a.7 create; ifconfig epair0a.7 vlanpcp %s", d.pick("0", "3"))
+	d.maybe(40, "ifconfig vlan0 create vlan 9 vlandev vlan1")
+	d.maybe(50, "ifconfig bridge1 create; ifconfig bridge1 addm epair0b; ifconfig bridge1 %s", d.pick("ifpathcost epair0b 7", "ifpriority epair0b 64", "proto stp", "-discover epair0b"))
+	d.maybe(60, "ifconfig gre0 create; ifconfig gre0 tunnel 192.0.2.1 192.0.2.%s; ifconfig gre0 %s", d.pick("4", "5"), d.pick("grekey 7", "tunnelfib 1", "mtu 1400"))
+	d.maybe(70, "ifconfig gre0 inet 10.1.0.1/32 10.1.0.%s", d.pick("2", "3"))
+	d.maybe(50, "ifconfig gif0 create; ifconfig gif0 %s", d.pick("inet6 tunnel 2001:db8::1 2001:db8::2", "tunnel 192.0.2.1 192.0.2.6", "ignore_source"))
+	links := []string{"epair0a", "vlan1", "epair0a.7"}
+	for i, link := range links {
+		d.maybe(25, "ifconfig %s %s", link, d.pick("fib 1", "inet6 accept_rtadv", "inet6 no_radr", "promisc", "link0"))
+		d.maybe(85, "ifconfig %s inet 10.0.%d.1/%s", link, i, d.pick("24", "24", "25"))
+		d.maybe(30, "ifconfig %s inet 10.0.%d.3/32 alias", link, i)
+		d.maybe(60, "ifconfig %s inet6 fd00:%d::1/%s", link, i, d.pick("64", "64", "64 prefer_source", "80"))
+		d.maybe(30, "ifconfig %s inet6 fe80::7/64", link)
+		d.maybe(100, "ifconfig %s up", link)
+	}
+	for range 4 {
+		n := d.IntN(len(links))
+		d.maybe(70, "route add 10.8.0.0/16 10.0.%d.%s %s", n, d.pick("8", "9"), d.pick("", "", "-weight 3"))
+		d.maybe(30, "route add %s -iface %s -fib %s", d.pick("10.9.0.0/16", "10.9.0.1"), links[n], d.pick("0", "1"))
+		d.maybe(30, "route -6 add default %s", d.pick("fe80::9%"+links[n], "fd00:0::9"))
+		d.maybe(25, "ndp -s fd00:%d::7 02:00:00:00:00:%s", n, d.pick("01", "02", "02 proxy"))
+		d.maybe(25, "arp -s 10.0.%d.7 02:00:00:00:00:01 %s", n, d.pick("", "pub"))
+	}
+	d.maybe(50, "route -6 add fd09::/32 ::1 %s", d.pick("-blackhole", "-reject"))
+	d.maybe(50, "sysctl net.inet6.ip6.forwarding=1")
+	h.sh(t, quietHost, "sysctl net.fibs=2")
+	h.real(t, "sh", "-c", strings.Join(d.lines, "\n"))
+}
+
 // unconfigured matches what the kernel sets by itself, or derives from a link's index.
 var unconfigured = regexp.MustCompile(`(?m)flags=\w+<| scopeid \w+| port \d+|link#\d+|^\t(hwaddr|status:|media:|options=|root id|.*fe80::).*\n|^\tid \S+|^fe80::.*\n|^ff02::.*\n|,RUNNING|,LOWER_UP|,OACTIVE|,ACTIVE|ACTIVE| +$`)
 
 // configuredState is what can be configured of a host, as the system's tools print it.
 func configuredState(t testing.TB, h *host) string {
-	all := h.sh(t, "ifconfig -a; netstat -rn; arp -an | grep permanent || true; ifconfig br0 addr 2>&1 | grep STATIC || true; sysctl net.inet.ip.forwarding")
+	all := h.sh(t, "ifconfig -a; netstat -rn; netstat -rnF 1 2>/dev/null || true; (arp -an; ndp -an) | grep permanent || true",
+		"ifconfig br0 addr 2>&1 | grep STATIC || true; sysctl net.inet.ip.forwarding net.inet6.ip6.forwarding")
 	var lines []string
 	link := ""
 	for line := range strings.Lines(unconfigured.ReplaceAllString(all, "")) {

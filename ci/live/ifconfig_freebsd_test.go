@@ -2,6 +2,7 @@ package live
 
 import (
 	"fmt"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -205,6 +206,10 @@ func TestBSDIfconfigPFSync(t *testing.T) {
 	h.sh(t, "ifconfig epair900 create")
 	if r := h.real(t, "ifconfig", "pfsync0", "maxupd", "9"); r.status != 0 {
 		t.Skipf("this kernel or its ifconfig lacks pfsync: %s", r.stderr)
+	}
+	const unconfigured = "\tsyncpeer: 0.0.0.0 maxupd: 9 defer: off\n"
+	if got := h.real(t, filepath.Join(binDir, "ifkit"), "ifconfig", "pfsync0"); !strings.Contains(got.stdout, unconfigured) {
+		t.Errorf("got %+v, want in it %q", got, unconfigured)
 	}
 	changes := []string{"maxupd 8", "syncpeer 192.0.2.2", "syncdev epair900a defer", "-syncpeer"}
 	if netlinked() {

@@ -48,6 +48,7 @@ func (q *Inquiry) oldPFSync() (s pfsync, known bool) {
 }
 
 func (q *Inquiry) listedPFSync() (s pfsync, known bool) {
+	s.peer = "0.0.0.0" // as the old request tells a peer that was never set
 	pairs, known := q.nvlist(getPFSyncList)
 	for _, pair := range pairs {
 		switch pair.name {

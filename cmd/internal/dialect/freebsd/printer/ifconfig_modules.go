@@ -186,7 +186,7 @@ func (p *Ifconfig) pfsync(kind core.Settings) {
 		p.text("syncdev: ", link)
 		p.Byte(' ')
 	}
-	if peer != "" {
+	if peer != "" && (peer != "0.0.0.0" || !p.Since(Release14)) {
 		p.text("syncpeer: ", peer)
 		p.Byte(' ')
 	}
