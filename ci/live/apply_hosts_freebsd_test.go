@@ -16,7 +16,7 @@ func TestApplyUndoesAFailureOfEachWrite(t *testing.T) {
 }
 
 func TestApplyMakesOneRandomRouterIntoAnother(t *testing.T) {
-	applyTwoHosts(t, applySeeds(t, 1, 2), 7, randomRouter)
+	applyTwoHosts(t, chosenSeeds(t, 1, 2), 7, randomRouter)
 }
 
 // randomFreeBSDHost draws from few names and numbers, so that two hosts have much
@@ -94,6 +94,8 @@ func randomRouter(t testing.TB, h *host, d *dice) {
 // unconfigured matches what the kernel sets by itself, or derives from a link's index.
 var unconfigured = regexp.MustCompile(`(?m)flags=\w+<| scopeid \w+| port \d+|link#\d+|^\t(hwaddr|status:|media:|options=|root id|.*fe80::).*\n|^\tid \S+|^fe80::.*\n|^ff02::.*\n|,RUNNING|,LOWER_UP|,OACTIVE|,ACTIVE|ACTIVE| +$`)
 
+var neighborLine = regexp.MustCompile(`^(?:\? \()?([^ )]+).* permanent`)
+
 // configuredState is what can be configured of a host, as the system's tools print it.
 func configuredState(t testing.TB, h *host) string {
 	all := h.sh(t, "ifconfig -a; netstat -rn; netstat -rnF 1 2>/dev/null || true; (arp -an; ndp -an) | grep permanent || true",
@@ -101,6 +103,10 @@ func configuredState(t testing.TB, h *host) string {
 	var lines []string
 	link := ""
 	for line := range strings.Lines(unconfigured.ReplaceAllString(all, "")) {
+		// The kernel's entry for an own address does not always come back with its link.
+		if entry := neighborLine.FindStringSubmatch(line); entry != nil && regexp.MustCompile(`\tinet6? `+regexp.QuoteMeta(entry[1])+` `).MatchString(all) {
+			continue
+		}
 		if !strings.HasPrefix(line, "\t") {
 			link, _, _ = strings.Cut(line, " ")
 		}

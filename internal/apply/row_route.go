@@ -46,6 +46,9 @@ func (t routes) Complete(r *resolver, w *wish[core.Route]) *fieldError {
 	case t.usesObject(route) && r.before.Contents.Has(core.NextHopObjects) && !r.hasObject(route.ID):
 		return mistake("nexthop_id", "there is no next-hop object %d", route.ID)
 	}
+	if refuses(route) { // the file's index of the loopback link need not be the host's
+		route.LinkIndex = r.before.indexes[r.ids.byName[route.LinkName]]
+	}
 	family := core.FamilyOf(route.Destination.Addr())
 	for hop := range route.Hops() {
 		if err := checkAddr("gateway", hop.Gateway, core.AnyFamily); err != nil {
@@ -133,9 +136,20 @@ func (routes) OwnerOf(r *core.Route, _ func(int) *core.Link) owner {
 func (routes) Slot(r *core.Route) row.Key   { return kind.Routes.Key(r) }
 func (routes) Family(r *core.Route) row.Key { return kind.Routes.Key(r) }
 
-func (routes) Succeeds(want, have *core.Route, closely bool) bool {
-	return !closely || want.Gateway == have.Gateway && want.LinkIndex == have.LinkIndex && refuses(want) == refuses(have) &&
+func (t routes) Succeeds(want, have *core.Route, closely bool) bool {
+	return !closely || t.goal.kernel.NumbersHops && isLeftOf(want, have) || want.Gateway == have.Gateway && want.LinkIndex == have.LinkIndex && refuses(want) == refuses(have) &&
 		slices.EqualFunc(want.Multipath, have.Multipath, func(a, b core.NextHop) bool { return a.Gateway == b.Gateway })
+}
+
+// isLeftOf reports whether have is want without some of its next hops, which
+// FreeBSD drops one by one with their addresses.
+func isLeftOf(want, have *core.Route) bool {
+	for hop := range have.Hops() {
+		if !slices.ContainsFunc(want.Multipath, func(wanted core.NextHop) bool { return wanted.Gateway == hop.Gateway && wanted.LinkIndex == hop.LinkIndex }) {
+			return false
+		}
+	}
+	return true
 }
 
 // Merge lets one sort of way out take the place of another, and leaves the link

@@ -19,6 +19,12 @@ func (t routes) AddOps(s *slot[core.Route]) {
 	clearsFirst := s.reorder(staysInPlace, func(deleted, earlier *core.Route) bool {
 		return deleted.Protocol == earlier.Protocol && deleted.Type == earlier.Type && t.Succeeds(deleted, earlier, true)
 	})
+	// A kernel that numbers hops has one route for each key.
+	takesOver := t.goal.kernel.NumbersHops && len(s.pairs) > 0 && s.pairs[0].partner < 0
+	if takesOver && s.isTaken(&s.pairs[0]) {
+		return
+	}
+	clearsFirst = clearsFirst || takesOver
 	stages := stagesOfRoutes(s.pairs)
 	steps, replaced := make([]*Step, len(s.pairs)), make([]*Step, len(s.rows))
 	for i := range s.pairs {
@@ -52,7 +58,7 @@ func (t routes) AddOps(s *slot[core.Route]) {
 		switch {
 		case p.target == nil:
 			continue
-		case len(s.rows) == 0 && i == 0:
+		case (len(s.rows) == 0 || takesOver) && i == 0:
 			mode = core.Create
 		case steps[i].Anew || !staysInPlace(p):
 		case p.partner < 0:
