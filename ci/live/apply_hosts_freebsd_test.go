@@ -55,7 +55,7 @@ func randomFreeBSDHost(t testing.TB, h *host, d *dice) {
 	d.maybe(40, "route add 10.7.0.0/16 127.0.0.1 %s", d.pick("-blackhole", "-reject"))
 	d.maybe(50, "sysctl net.inet.ip.forwarding=1")
 	h.sh(t, quietHost)
-	h.real(t, "sh", "-c", strings.Join(d.lines, "\n"))
+	d.run(t, h)
 }
 
 // randomRouter has the names that drivers give, tunnels, two FIBs and several next hops.
@@ -88,7 +88,12 @@ func randomRouter(t testing.TB, h *host, d *dice) {
 	d.maybe(50, "route -6 add fd09::/32 ::1 %s", d.pick("-blackhole", "-reject"))
 	d.maybe(50, "sysctl net.inet6.ip6.forwarding=1")
 	h.sh(t, quietHost, "sysctl net.fibs=2")
-	h.real(t, "sh", "-c", strings.Join(d.lines, "\n"))
+	d.run(t, h)
+}
+
+func (d *dice) run(t testing.TB, h *host) {
+	script := strings.Join(d.lines, "\n")
+	t.Logf("a host is built by:\n%s\n%s", script, h.real(t, "sh", "-c", script).stderr)
 }
 
 // unconfigured matches what the kernel sets by itself, or derives from a link's index.
