@@ -35,6 +35,13 @@ type settingList struct {
 	wanted, current core.Settings
 }
 
+// holds reports whether a setting is so already. A port's cost that is given without
+// its flags is always written, as the kernel may only have chosen the same.
+func (list *settingList) holds(s core.Setting) bool {
+	_, withFlags := list.wanted.Lookup(setting.BSDPortFlags.Name)
+	return slices.Contains(list.current, s) && (withFlags || s.Name != setting.BSDPortCost.Name)
+}
+
 func (w *writer) detailedLink(ctx context.Context, index int) (link core.Link, err error) {
 	err = w.listLinks(ctx, core.LinkFilter{Index: index, With: core.WithDetails}, func(found core.Link, _ error) bool {
 		link = found
@@ -77,7 +84,7 @@ func (w *writer) planSettings(list settingList, creating bool) (steps []step, er
 	}
 	for _, s := range list.wanted {
 		d := list.group.FindOn(setting.FreeBSD, s.Name)
-		if slices.Contains(list.current, s) || d != nil && (d.Role == setting.Volatile || creating && d.Role == setting.Reported) {
+		if list.holds(s) || d != nil && (d.Role == setting.Volatile || creating && d.Role == setting.Reported) {
 			continue
 		}
 		var next step

@@ -14,7 +14,10 @@ func writes() *backend.Writes {
 		PeerKind:    "epair", PairedBy: setting.BSDOriginalName.Name,
 		Modes: core.LinkNoARP | core.LinkStayPromiscuous | core.LinkStaticARP | core.LinkStickyARP | core.LinkMonitor |
 			core.LinkDriver0 | core.LinkDriver1 | core.LinkDriver2,
-		OwnLinks: []string{"lo0", "pflog0", "pfsync0", "enc0", "ipfw0"},
+		Chosen: chosen,
+		// An address's routes stay in the FIB that its link had, even once it is deleted.
+		BeforeAddresses: []string{setting.BSDFIB.Name},
+		OwnLinks:        []string{"lo0", "pflog0", "pfsync0", "enc0", "ipfw0"},
 		Masters: map[string]backend.Master{
 			"bridge": {SetsMTU: true, HoldsMTU: true},
 			"lagg":   {SetsMTU: true, HoldsMTU: true, SetsAddress: true},

@@ -64,7 +64,7 @@ func randomRouter(t testing.TB, h *host, d *dice) {
 	d.maybe(80, "ifconfig vlan1 create vlan %s vlandev epair0a", d.pick("5", "6", "5 vlanproto 802.1ad"))
 	d.maybe(70, "ifconfig epair0a.7 create; ifconfig epair0a.7 vlanpcp %s", d.pick("0", "3"))
 	d.maybe(40, "ifconfig vlan0 create vlan 9 vlandev vlan1")
-	d.maybe(50, "ifconfig bridge1 create; ifconfig bridge1 addm epair0b; ifconfig bridge1 %s", d.pick("ifpathcost epair0b 7", "ifpriority epair0b 64", "proto stp", "-discover epair0b"))
+	d.maybe(50, "ifconfig bridge1 create; ifconfig bridge1 addm epair0b; ifconfig bridge1 %s", d.pick("ifpathcost epair0b 7", "ifpathcost epair0b 2000", "edge epair0b", "ifpriority epair0b 64", "proto stp", "-discover epair0b"))
 	d.maybe(60, "ifconfig gre0 create; ifconfig gre0 tunnel 192.0.2.1 192.0.2.%s; ifconfig gre0 %s", d.pick("4", "5"), d.pick("grekey 7", "tunnelfib 1", "mtu 1400"))
 	d.maybe(70, "ifconfig gre0 inet 10.1.0.1/32 10.1.0.%s", d.pick("2", "3"))
 	d.maybe(50, "ifconfig gif0 create; ifconfig gif0 %s", d.pick("inet6 tunnel 2001:db8::1 2001:db8::2", "tunnel 192.0.2.1 192.0.2.6", "ignore_source"))

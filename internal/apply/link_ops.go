@@ -22,10 +22,12 @@ type linkRound struct {
 	anew map[int]*Step
 	// paired has the veths that their other end has made, and whether that is blocked.
 	paired map[int]bool
+	// addresses has each link's, once needed.
+	addresses map[int][]core.Address
 }
 
 func (linkTable) compare(c *comparison) {
-	r := &linkRound{c, map[int]bool{}, map[int]bool{}, map[int]*Step{}, map[int]bool{}}
+	r := &linkRound{c, map[int]bool{}, map[int]bool{}, map[int]*Step{}, map[int]bool{}, nil}
 	r.deleteDoomed()
 	for _, w := range c.links {
 		if have := c.link(w.id); w.master.Valid && (have == nil || have.Master != w.master.Value) {
@@ -163,6 +165,12 @@ func (r *linkRound) change(w *linkWish, have *core.Link, d *linkChanges) {
 	for _, name := range d.oldNames {
 		write(stageRelease, false, core.DeleteAltName{Index: index, Name: name})
 	}
+	if d.readdresses {
+		for _, a := range r.addressesOf(have) {
+			a.LinkIndex = index
+			write(stageRelease, false, core.DeleteAddress{Address: a})
+		}
+	}
 
 	// A port that leaves gets back what its master had set, so it is read again first.
 	former, next := r.kernel.Masters[have.MasterKind], r.kernel.Masters[r.kindOf(d.master.Value)]
@@ -208,6 +216,19 @@ func (r *linkRound) change(w *linkWish, have *core.Link, d *linkChanges) {
 	for _, name := range d.newNames {
 		write(stagePort, false, core.AddAltName{Index: index, Name: name})
 	}
+}
+
+// addressesOf leaves out those that the kernel made, as nothing would add them again.
+func (r *linkRound) addressesOf(link *core.Link) []core.Address {
+	if r.addresses == nil {
+		r.addresses = map[int][]core.Address{}
+		for _, a := range r.view.Addresses {
+			if (addresses{}).OwnerOf(&a, r.view.link) <= daemon {
+				r.addresses[a.LinkIndex] = append(r.addresses[a.LinkIndex], a)
+			}
+		}
+	}
+	return r.addresses[link.Index]
 }
 
 // keepState has a link come up again that is down only for a moment.

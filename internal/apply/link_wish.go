@@ -116,6 +116,8 @@ type linkChanges struct {
 	device, kind, port   core.Settings
 	newNames, oldNames   []string
 	putVLANs, takenVLANs []core.BridgeVLAN
+	// readdresses is set if the link's addresses must go first, and be added again.
+	readdresses bool
 }
 
 func differing[T comparable](wanted core.Optional[T], have T) core.Optional[T] {
@@ -162,6 +164,7 @@ func (c *comparison) changesOf(w *linkWish, have *core.Link) (d linkChanges) {
 	}
 	details := detailsOf(have)
 	d.device, _ = w.device.differences(details.Device, c.group(setting.OfDevice, ""))
+	d.readdresses = slices.ContainsFunc(d.device, func(s core.Setting) bool { return slices.Contains(c.kernel.BeforeAddresses, s.Name) })
 	d.kind, _ = w.ofKind.differences(details.Kind, c.group(setting.OfKind, have.Kind))
 	if !d.master.Valid {
 		d.port, _ = w.port.differences(details.Port, c.group(setting.OfPort, masterKind))
@@ -199,7 +202,7 @@ func (d *linkChanges) isEmpty() bool {
 func (d *linkChanges) dropsRows() bool {
 	const leastIPv6MTU = 1280
 	return d.up == core.Some(false) || d.master.Valid || d.set.HardwareAddr != "" || d.set.MTU.Valid && d.set.MTU.Value < leastIPv6MTU ||
-		(d.set.FlagsOn|d.set.FlagsOff)&core.LinkNoARP != 0 || len(d.kind)+len(d.takenVLANs) > 0
+		(d.set.FlagsOn|d.set.FlagsOff)&core.LinkNoARP != 0 || len(d.kind)+len(d.takenVLANs) > 0 || d.readdresses
 }
 
 // shown returns the link as the plan shows it afterwards.

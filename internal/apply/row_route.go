@@ -145,7 +145,9 @@ func (t routes) Succeeds(want, have *core.Route, closely bool) bool {
 // FreeBSD drops one by one with their addresses.
 func isLeftOf(want, have *core.Route) bool {
 	for hop := range have.Hops() {
-		if !slices.ContainsFunc(want.Multipath, func(wanted core.NextHop) bool { return wanted.Gateway == hop.Gateway && wanted.LinkIndex == hop.LinkIndex }) {
+		if !slices.ContainsFunc(want.Multipath, func(wanted core.NextHop) bool {
+			return wanted.Gateway == hop.Gateway && wanted.LinkIndex == hop.LinkIndex
+		}) {
 			return false
 		}
 	}

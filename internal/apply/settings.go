@@ -17,10 +17,11 @@ var errCannotClear = errors.New("it cannot be cleared: give a value, or leave it
 type settingGroup struct {
 	setting.Group
 	system setting.System
+	chosen func(setting.Group, core.Settings, bool) core.Settings
 }
 
 func (p *Plan) group(place setting.Place, kind string) settingGroup {
-	return settingGroup{setting.Group{Place: place, Kind: kind}, setting.System(p.host.System())}
+	return settingGroup{setting.Group{Place: place, Kind: kind}, setting.System(p.host.System()), p.kernel.Chosen}
 }
 
 func (g settingGroup) Find(name string) *setting.Definition { return g.FindOn(g.system, name) }
@@ -90,6 +91,9 @@ type settingsWish struct {
 // differences returns what must be written to have, and the name of a setting
 // that differs but is fixed.
 func (w settingsWish) differences(have core.Settings, group settingGroup) (changes core.Settings, fixed string) {
+	if group.chosen != nil {
+		w.list, have = group.chosen(group.Group, w.list, w.exact), group.chosen(group.Group, have, w.exact)
+	}
 	note := func(d *setting.Definition, s core.Setting) {
 		changes = append(changes, s)
 		if d.Role == setting.Fixed {

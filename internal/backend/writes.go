@@ -23,6 +23,11 @@ type Writes struct {
 	Modes core.LinkFlags
 	// CheckSettings, if set, refuses the values that a backend would.
 	CheckSettings func(setting.Group, core.Settings) error
+	// Chosen, if set, reduces a list of settings to what an operator chose, where the
+	// kernel mixes its own choices in. A list that a person may have written is not read.
+	Chosen func(group setting.Group, list core.Settings, isRead bool) core.Settings
+	// BeforeAddresses lists the device settings that a link's addresses follow only as they are added.
+	BeforeAddresses []string
 	// OwnLinks names the links that the kernel makes by itself.
 	OwnLinks []string
 	// HardwareKinds are physical links that have a kind all the same.
