@@ -204,10 +204,11 @@ func TestBSDIfconfigOptionalDrivers(t *testing.T) {
 func TestBSDIfconfigPFSync(t *testing.T) {
 	h := bsdHost(t)
 	h.sh(t, "ifconfig epair900 create")
-	if r := h.real(t, "ifconfig", "pfsync0", "maxupd", "9"); r.status != 0 {
-		t.Skipf("this kernel or its ifconfig lacks pfsync: %s", r.stderr)
+	if r := h.real(t, "ifconfig", "pfsync0"); r.status != 0 {
+		t.Skipf("this kernel lacks pfsync: %s", r.stderr)
 	}
-	const unconfigured = "\tsyncpeer: 0.0.0.0 maxupd: 9 defer: off\n"
+	bsdnetSame(t, h, "ifconfig pfsync0")
+	const unconfigured = "\tsyncpeer: 0.0.0.0 maxupd: 128 defer: off\n" // any change sets the default peer
 	if got := h.real(t, filepath.Join(binDir, "ifkit"), "ifconfig", "pfsync0"); !strings.Contains(got.stdout, unconfigured) {
 		t.Errorf("got %+v, want in it %q", got, unconfigured)
 	}

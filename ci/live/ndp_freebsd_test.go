@@ -33,7 +33,8 @@ func TestBSDNDPWrites(t *testing.T) {
 			t.Errorf("%s: got %+v, want status 1", line, got)
 		}
 	}
-	file := publicFile(t, "# hosts\n2001:db8::20 2:0:0:0:0:20 proxy\n\nfe80::20%epair0a\t02:00:00:00:00:21\n")
+	// The ndp of 14 would carry "proxy" over to later lines.
+	file := publicFile(t, "# hosts\nfe80::20%epair0a\t02:00:00:00:00:21\n\n2001:db8::20 2:0:0:0:0:20 proxy\n")
 	for _, line := range []string{
 		"-s 2001:db8::5 2:0:0:0:0:5", "-s 2001:db8::5 2:0:0:0:0:6 proxy", "-s fe80::5%epair0a 2:0:0:0:0:7", "-s 2001:db8:9::1 2:0:0:0:0:8",
 		"-s 2001:db8:9::9 2:0:0:0:0:8", "-s 2002::1 2:0:0:0:0:8",
