@@ -18,6 +18,7 @@ const (
 	writeMTU          = 52  // SIOCSIFMTU
 	writeHardwareAddr = 60  // SIOCSIFLLADDR
 	writeTunnelEnds   = 70  // SIOCSIFPHYADDR
+	deleteTunnelEnds  = 73  // SIOCDIFPHYADDR
 	writeND6Flags     = 87  // SIOCSIFINFO_FLAGS
 	writeFIB          = 93  // SIOCSIFFIB
 	writeTunnelFIB    = 95  // SIOCSTUNFIB

@@ -209,7 +209,13 @@ func (w *writer) kindStep(s core.Setting, list *settingList) (step, error) {
 }
 
 // tunnelEndsStep writes both ends, which the kernel takes only together.
+// Two empty ones leave the link without a tunnel.
 func (w *writer) tunnelEndsStep(settings core.Settings) (step, error) {
+	local, _ := settings.Lookup(setting.BSDTunnelLocal.Name)
+	remote, _ := settings.Lookup(setting.BSDTunnelRemote.Name)
+	if local == (core.Setting{Name: local.Name}) && remote == (core.Setting{Name: remote.Name}) {
+		return func(t target) error { return w.write(0, deleteTunnelEnds, bsdkernel.Ifreq(t.name)) }, nil
+	}
 	arg, family := make([]byte, bsdkernel.NameSize), 0
 	for _, d := range [...]*setting.Definition{setting.BSDTunnelLocal, setting.BSDTunnelRemote} {
 		s, _ := settings.Lookup(d.Name)

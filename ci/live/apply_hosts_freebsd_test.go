@@ -19,6 +19,26 @@ func TestApplyMakesOneRandomRouterIntoAnother(t *testing.T) {
 	applyTwoHosts(t, chosenSeeds(t, 1, 2), 7, randomRouter)
 }
 
+// Each pair is the least that shows what a random one once did.
+func TestApplyMakesOneGivenHostIntoAnother(t *testing.T) {
+	const trunk = "ifconfig epair0 create; ifconfig epair0a ether 2:0:0:0:0:a; ifconfig epair0b ether 2:0:0:0:0:b; ifconfig epair0a up; "
+	for name, hosts := range map[string]struct{ a, b string }{
+		"a tunnel without ends": {"ifconfig gif0 create", "ifconfig gif0 create tunnel 192.0.2.1 192.0.2.2"},
+		"one hop on a new link": {
+			trunk + "ifconfig epair0a inet6 fd00::1/64; ifconfig epair0a.5 create inet6 fe80::7/64; route -6 add default fd00::9; route -6 add default fe80::9%epair0a.5",
+			trunk,
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			scripts := []string{hosts.a, hosts.b}
+			applyTwoHosts(t, []uint64{0}, 1, func(t testing.TB, h *host, _ *dice) {
+				h.sh(t, quietHost, "sysctl net.fibs=2", scripts[0])
+				scripts = scripts[1:]
+			})
+		})
+	}
+}
+
 // randomFreeBSDHost draws from few names and numbers, so that two hosts have much
 // to disagree about. A command that the kernel refuses is just not part of the host.
 func randomFreeBSDHost(t testing.TB, h *host, d *dice) {

@@ -75,6 +75,8 @@ func (t *table[T]) compare(c *comparison) {
 			slots[position].rows = append(slots[position].rows, h)
 		case !h.isSurplus && (!isShared || len(slots[position].pairs) == 0):
 			t.leave(c, &h)
+		case h.isSurplus: // a route may lose only one hop with the link, and the rest must still go
+			c.effects.add(&effect{object: t.kind.Object(), key: t.Family(h.row), owner: h.owner})
 		}
 	}
 	for i := range slots {
