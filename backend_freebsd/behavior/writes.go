@@ -24,6 +24,6 @@ func writes() *backend.Writes {
 		},
 		Exclusive:   map[string][]string{"vlan": {"id", "protocol"}},
 		Defaults:    map[string]core.Settings{"vlan": {{Name: setting.BSDVLANProtocol.Name, Text: "802.1Q"}}},
-		NumbersHops: true,
+		NumbersHops: true, PilesNeighbors: true,
 	}
 }

@@ -22,11 +22,18 @@ func TestApplyMakesOneRandomRouterIntoAnother(t *testing.T) {
 // Each pair is the least that shows what a random one once did.
 func TestApplyMakesOneGivenHostIntoAnother(t *testing.T) {
 	const trunk = "ifconfig epair0 create; ifconfig epair0a ether 2:0:0:0:0:a; ifconfig epair0b ether 2:0:0:0:0:b; ifconfig epair0a up; "
+	const network = trunk + "ifconfig epair0a inet6 fd00::1/64; "
 	for name, hosts := range map[string]struct{ a, b string }{
 		"a tunnel without ends": {"ifconfig gif0 create", "ifconfig gif0 create tunnel 192.0.2.1 192.0.2.2"},
 		"one hop on a new link": {
-			trunk + "ifconfig epair0a inet6 fd00::1/64; ifconfig epair0a.5 create inet6 fe80::7/64; route -6 add default fd00::9; route -6 add default fe80::9%epair0a.5",
+			network + "ifconfig epair0a.5 create inet6 fe80::7/64; route -6 add default fd00::9; route -6 add default fe80::9%epair0a.5",
 			trunk,
+		},
+		"hops that are not in order": {network, network + "route -6 add default fd00::9; route -6 add default fd00::8"},
+		"another IPv6 neighbour":     {network + "ndp -s fd00::7 2:0:0:0:0:1", network + "ndp -s fd00::7 2:0:0:0:0:2"},
+		"piles of IPv6 neighbours": {
+			network + "ndp -s fd00::7 2:0:0:0:0:1 proxy; ndp -s fd00::7 2:0:0:0:0:2",
+			network + "ndp -s fd00::7 2:0:0:0:0:3; ndp -s fd00::7 2:0:0:0:0:2; ndp -s fd00::7 2:0:0:0:0:2 proxy",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -51,7 +51,7 @@ func newTables(g *goal) []anyTable {
 		case core.AddressObjects:
 			tables = append(tables, newTable[core.Address](g, addresses{wanted: map[netip.Prefix]bool{}}))
 		case core.NeighborObjects:
-			tables = append(tables, newTable[core.Neighbor](g, neighbors{}))
+			tables = append(tables, newTable[core.Neighbor](g, neighbors{goal: g}))
 		case core.NextHopObjects:
 			tables = append(tables, newTable[core.NextHopObject](g, nextHops{}))
 		case core.RouteObjects:

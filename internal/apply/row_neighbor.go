@@ -2,13 +2,17 @@ package apply
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/ifkit/ifkit/core"
 	"github.com/ifkit/ifkit/internal/kind"
 	"github.com/ifkit/ifkit/internal/row"
 )
 
-type neighbors struct{ plain[core.Neighbor] }
+type neighbors struct {
+	plain[core.Neighbor]
+	goal *goal
+}
 
 func (neighbors) Links(n *core.Neighbor, visit func(string, *int, *string)) {
 	visit("link", &n.LinkIndex, &n.LinkName)
@@ -50,8 +54,17 @@ func (neighbors) OwnerOf(n *core.Neighbor, linkOf func(int) *core.Link) owner {
 	return learned
 }
 
-func (neighbors) Slot(n *core.Neighbor) row.Key   { return kind.Neighbors.Key(n) }
-func (neighbors) Family(n *core.Neighbor) row.Key { return kind.Neighbors.Key(n) }
+func (t neighbors) piles(n *core.Neighbor) bool { return n.Addr.Is6() && t.goal.kernel.PilesNeighbors }
+
+func (t neighbors) Slot(n *core.Neighbor) row.Key {
+	key := kind.Neighbors.Key(n)
+	if t.piles(n) {
+		key.Variant = 0
+	}
+	return key
+}
+
+func (t neighbors) Family(n *core.Neighbor) row.Key { return t.Slot(n) }
 
 func (neighbors) Essence(n *core.Neighbor) core.Neighbor {
 	const settable = core.NeighborProxy | core.NeighborRouter | core.NeighborManaged | core.NeighborExternallyLearned
@@ -69,7 +82,10 @@ func (neighbors) Essence(n *core.Neighbor) core.Neighbor {
 }
 
 func (t neighbors) AddOps(s *slot[core.Neighbor]) {
-	remove := func(n core.Neighbor) core.Change { return core.DeleteNeighbor{Neighbor: t.Essence(&n)} }
+	if len(s.pairs) > 0 && t.piles(&s.pairs[0].row) {
+		t.pileAnew(s)
+		return
+	}
 	for i := range s.pairs {
 		p := &s.pairs[i]
 		if p.target == nil || s.isTaken(p) {
@@ -80,18 +96,57 @@ func (t neighbors) AddOps(s *slot[core.Neighbor]) {
 			// A kernel clears neither a protocol nor most flags.
 			if h := &s.rows[p.partner]; h.row.Protocol != p.target.Protocol || t.Essence(h.row).Flags != t.Essence(p.target).Flags {
 				step.Anew = true
-				s.add(s.remove(stageNeighbors, step, h, remove))
+				s.add(s.remove(stageNeighbors, step, h, t.deletion))
 			}
 		}
-		s.add(s.put(stageNeighbors, step, p, func(n core.Neighbor) core.Change {
-			return core.PutNeighbor{Mode: core.Replace, Neighbor: t.Essence(&n)}
-		}))
+		s.add(s.put(stageNeighbors, step, p, t.replacement))
 	}
 	for i := range s.rows {
 		if h := &s.rows[i]; h.isSurplus {
-			s.add(s.remove(stageOldNeighbors, nil, h, remove))
+			s.add(s.remove(stageOldNeighbors, nil, h, t.deletion))
 		}
 	}
+}
+
+// pileAnew takes all the entries of an address away and adds the wished ones,
+// as none but the newest can be reached.
+func (t neighbors) pileAnew(s *slot[core.Neighbor]) {
+	differs := slices.ContainsFunc(s.rows, func(h held[core.Neighbor]) bool { return h.isSurplus })
+	for i := range s.pairs {
+		p := &s.pairs[i]
+		if p.target != nil && s.isTaken(p) {
+			return
+		}
+		differs = differs || p.target != nil || s.ordered && i > 0 && p.partner < s.pairs[i-1].partner
+	}
+	if !differs {
+		return
+	}
+	steps, replaced := make([]*Step, len(s.pairs)), make([]*Step, len(s.rows))
+	for i := range s.pairs {
+		p := &s.pairs[i]
+		if p.target == nil {
+			p.target = new(t.Merge(s.rows[p.partner].row, p.wish))
+		}
+		steps[i] = s.stepOf(p)
+		if p.partner >= 0 {
+			steps[i].Anew, replaced[p.partner] = true, steps[i]
+		}
+	}
+	for i := range s.rows {
+		s.add(s.remove(stageNeighbors, replaced[i], &s.rows[i], t.deletion))
+	}
+	for i := range slices.Backward(s.pairs) {
+		s.add(s.put(stageNeighbors, steps[i], &s.pairs[i], t.replacement))
+	}
+}
+
+func (t neighbors) deletion(n core.Neighbor) core.Change {
+	return core.DeleteNeighbor{Neighbor: t.Essence(&n)}
+}
+
+func (t neighbors) replacement(n core.Neighbor) core.Change {
+	return core.PutNeighbor{Mode: core.Replace, Neighbor: t.Essence(&n)}
 }
 
 func (neighbors) Describe(n *core.Neighbor) string {

@@ -187,6 +187,15 @@ func (t routes) Merge(have *core.Route, w *wish[core.Route]) core.Route {
 }
 
 func (t routes) Essence(r *core.Route) core.Route {
+	e := t.settable(r)
+	if t.goal.kernel.NumbersHops {
+		slices.SortStableFunc(e.Multipath, func(a, b core.NextHop) int { return a.Gateway.Compare(b.Gateway) })
+	}
+	return e
+}
+
+// settable is the essence with its hops in their own order, by which a deletion finds the route.
+func (t routes) settable(r *core.Route) core.Route {
 	e, numbersHops := *r, t.goal.kernel.NumbersHops
 	e.ImpliedHops, e.Settings = false, comparableSettings(e.Settings, routeSettings)
 	e.Metric, e.Preference = differing(e.Metric, 0), differing(e.Preference, core.PreferenceMedium)
@@ -215,7 +224,6 @@ func (t routes) Essence(r *core.Route) core.Route {
 		e.Multipath[i].Weight = max(e.Multipath[i].Weight, 1)
 	}
 	if numbersHops {
-		slices.SortStableFunc(e.Multipath, func(a, b core.NextHop) int { return a.Gateway.Compare(b.Gateway) })
 		e.Scope, e.Protocol = 0, min(e.Protocol, core.ProtocolBoot) // the kernel marks every route that is added as static
 	}
 	if e.Weight == 1 {

@@ -97,7 +97,7 @@ func stagesOfRoutes(rivals []pair[core.Route]) []stage {
 
 // written is the essence of a route, with what else a kernel finds it by.
 func (t routes) written(r *core.Route) core.Route {
-	e := t.Essence(r)
+	e := t.settable(r)
 	e.Protocol, e.Metric = r.Protocol, r.Metric
 	if zone, isZoned := r.Settings.Lookup(setting.RouteZone.Name); isZoned {
 		e.Settings = append(e.Settings, zone)

@@ -45,6 +45,9 @@ type Writes struct {
 	// NumbersHops is set if the ID, the order and the unfixed MTU of a route's
 	// hops are the kernel's own.
 	NumbersHops bool
+	// PilesNeighbors is set if a new IPv6 neighbour, proxy or not, only hides those
+	// of its address. The newest is listed first, and is the one that a deletion takes.
+	PilesNeighbors bool
 	// Secondaries is set if the first IPv4 address of a network is its primary
 	// one, and the others go with it.
 	Secondaries bool
