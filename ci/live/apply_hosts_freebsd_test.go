@@ -30,7 +30,11 @@ func TestApplyMakesOneGivenHostIntoAnother(t *testing.T) {
 			trunk,
 		},
 		"hops that are not in order": {network, network + "route -6 add default fd00::9; route -6 add default fd00::8"},
-		"another IPv6 neighbour":     {network + "ndp -s fd00::7 2:0:0:0:0:1", network + "ndp -s fd00::7 2:0:0:0:0:2"},
+		"two hops through one gateway": {
+			network + "route -6 add fd07::/64 fd00::9 -mtu 1300; route -6 add fd07::/64 fd00::9",
+			network + "route -6 add fd07::/64 fd00::9; route -6 add fd07::/64 fd00::9 -mtu 1300",
+		},
+		"another IPv6 neighbour": {network + "ndp -s fd00::7 2:0:0:0:0:1", network + "ndp -s fd00::7 2:0:0:0:0:2"},
 		"piles of IPv6 neighbours": {
 			network + "ndp -s fd00::7 2:0:0:0:0:1 proxy; ndp -s fd00::7 2:0:0:0:0:2",
 			network + "ndp -s fd00::7 2:0:0:0:0:3; ndp -s fd00::7 2:0:0:0:0:2; ndp -s fd00::7 2:0:0:0:0:2 proxy",

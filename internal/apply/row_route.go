@@ -189,7 +189,9 @@ func (t routes) Merge(have *core.Route, w *wish[core.Route]) core.Route {
 func (t routes) Essence(r *core.Route) core.Route {
 	e := t.settable(r)
 	if t.goal.kernel.NumbersHops {
-		slices.SortStableFunc(e.Multipath, func(a, b core.NextHop) int { return a.Gateway.Compare(b.Gateway) })
+		slices.SortStableFunc(e.Multipath, func(a, b core.NextHop) int {
+			return cmp.Or(a.Gateway.Compare(b.Gateway), cmp.Compare(a.LinkIndex, b.LinkIndex), cmp.Compare(a.MTU, b.MTU), cmp.Compare(a.Flags, b.Flags))
+		})
 	}
 	return e
 }
