@@ -18,7 +18,7 @@ import (
 // router is what the tests of plans start from. Its eth0 is physical.
 const router = `{
 "links": [
-	{"name": "eth0", "flags": ["up"], "alias": "uplink"},
+	{"name": "eth0", "flags": ["up"], "alias": "uplink", "alt_names": ["wan"]},
 	{"name": "v10", "kind": "vlan", "parent": "eth0", "flags": ["up"], "details": {"kind": [{"name": "id", "number": 10}]}},
 	{"name": "br0", "kind": "bridge", "flags": ["up"]},
 	{"name": "p0", "kind": "veth", "parent": "p1", "master": "br0", "flags": ["up"], "details": {"port": [{"name": "hairpin", "number": 1}]}}],
@@ -28,7 +28,8 @@ const router = `{
 "nexthops": [{"id": 1, "link": "eth0", "gateway": "192.0.2.9"}],
 "routes": [
 	{"destination": "0.0.0.0/0", "gateway": "192.0.2.254"}, {"destination": "10.11.0.0/16", "gateway": "10.10.0.2"},
-	{"destination": "10.12.0.0/16", "nexthop_id": 1, "protocol": "bgp"}, {"destination": "10.13.0.0/16", "type": "blackhole"}],
+	{"destination": "10.12.0.0/16", "nexthop_id": 1, "protocol": "bgp"}, {"destination": "10.13.0.0/16", "type": "blackhole"},
+	{"destination": "10.14.0.0/16", "link": "br0"}],
 "rules": [{"priority": 100, "source": "10.10.0.0/24", "table": 52}]}`
 
 type planned struct {
@@ -122,6 +123,8 @@ var (
 		{name: "absent is left alone", file: `{"links": [{"name": "eth0"}], "routes": [{"destination": "0.0.0.0/0"}]}`},
 		{name: "null clears", file: `{"links": [{"name": "eth0", "alias": null}, {"name": "p0", "master": null}]}`, steps: "~p0, ~eth0"},
 		{name: "a gateway on another link", file: `{"routes": [{"destination": "0.0.0.0/0", "gateway": "10.10.0.2"}]}`, steps: "~to 0.0.0.0/0"},
+		{name: "from a link to an object", file: `{"routes": [{"destination": "10.14.0.0/16", "nexthop_id": 1}]}`, steps: "~to 10.14.0.0/16"},
+		{name: "a name moves", file: `{"links": [{"name": "br0", "alt_names": ["wan"]}, {"name": "eth0", "alt_names": []}]}`, steps: "~eth0, ~br0"},
 		{name: "no removal without prune", file: `{"addresses": [{"link": "eth0", "prefix": "192.0.2.2/24"}]}`, steps: "+192.0.2.2/24"},
 		{
 			name: "prune keeps to the named links, the file's kinds and static rows", options: prune,

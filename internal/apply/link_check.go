@@ -72,13 +72,23 @@ func (r *resolver) checkNames() error {
 	taken := map[string]bool{}
 	for _, w := range r.links {
 		for _, name := range w.altNames {
-			if taken[name] || r.linkByID[r.ids.byName[name]] != nil || name == "" || len(name) > longestAltName {
+			if taken[name] || r.linkByID[r.ids.byName[name]] != nil || r.isKeptFrom(w, name) || name == "" || len(name) > longestAltName {
 				return r.file.blame(kind.Links, w.position, mistake("alt_names", "%.40q is taken, or not a valid name", name))
 			}
 			taken[name] = true
 		}
 	}
 	return nil
+}
+
+// isKeptFrom reports whether another link of the host has a name, and will go on having it.
+func (r *resolver) isKeptFrom(w *linkWish, name string) bool {
+	holder, isAlternative := r.altNames[name]
+	if !isAlternative {
+		holder = r.ids.byName[name]
+	}
+	other := r.linkByID[holder]
+	return holder != w.id && r.before.links[holder] != nil && r.doomed[holder] == nil && (other == nil || !other.hasNames)
 }
 
 // warnOfUnwritable names the configuration in which the link will still differ.

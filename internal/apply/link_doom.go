@@ -79,7 +79,7 @@ func (r *resolver) doomLinks() error {
 		}
 	}
 	r.sortLinks()
-	return nil
+	return r.checkNames()
 }
 
 // clearAway has a link deleted at the start, with those that the kernel deletes

@@ -34,7 +34,7 @@ func (linkTable) resolve(r *resolver) error {
 	if w := r.sortLinks(); w != nil {
 		return r.file.blame(kind.Links, w.position, mistake("parent", "%q rests on itself", w.name))
 	}
-	return r.checkNames()
+	return nil
 }
 
 func (g *goal) addLinkWish(w *linkWish) {

@@ -28,6 +28,8 @@ type resolver struct {
 	objects map[uint32]bool
 	// routeKeys has those of the host, once needed.
 	routeKeys map[row.Key]bool
+	// joinedRoutes has those of the file's routes that the kernel would add a further gateway to.
+	joinedRoutes map[row.Key]bool
 }
 
 func (p *Plan) resolve(file *File, behavior *backend.Behavior, options Options) (*goal, error) {

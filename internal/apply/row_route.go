@@ -102,6 +102,25 @@ func (t routes) completeWritten(r *resolver, w *wish[core.Route]) *fieldError {
 	case !leadsOut && len(route.Multipath) == 0 && route.ID == 0 && !refuses(route) && !r.hasRoute(route):
 		return mistake("gateway", "a new route needs a gateway, a link, multipath or a nexthop_id")
 	}
+	return t.claimDestination(r, route)
+}
+
+// claimDestination refuses the second of two rows that the kernel would join
+// into one route, as the host could then never match the file.
+func (t routes) claimDestination(r *resolver, route *core.Route) *fieldError {
+	hasGateways := route.Gateway.IsValid() || len(route.Multipath) > 0
+	isJoined := route.Destination.Addr().Is6() || r.kernel.NumbersHops
+	if !isJoined || !hasGateways || refuses(route) || t.usesObject(route) || t.OwnerOf(route, nil) >= kernel {
+		return nil
+	}
+	key := kind.Routes.Key(route)
+	if r.joinedRoutes[key] {
+		return mistake("destination", `an earlier row leads to %v too, and the kernel would join them: give one row all the gateways, in "multipath"`, route.Destination)
+	}
+	if r.joinedRoutes == nil {
+		r.joinedRoutes = map[row.Key]bool{}
+	}
+	r.joinedRoutes[key] = true
 	return nil
 }
 
@@ -167,7 +186,7 @@ func (t routes) Merge(have *core.Route, w *wish[core.Route]) core.Route {
 		if want.LinkIndex != 0 || want.Gateway.IsValid() {
 			merged.LinkIndex, merged.LinkName = want.LinkIndex, want.LinkName
 		}
-		if !w.given.has("scope") && (merged.Gateway.IsValid() != have.Gateway.IsValid() || merged.Type != have.Type || len(merged.Multipath) != len(have.Multipath)) {
+		if !w.given.has("scope") && !t.leadAlike(&merged, have) {
 			merged.Scope = t.scopeOf(&merged)
 		}
 	}
@@ -184,6 +203,15 @@ func (t routes) Merge(have *core.Route, w *wish[core.Route]) core.Route {
 		chooseLink(&merged.Multipath[i])
 	}
 	return merged
+}
+
+// leadAlike reports whether two routes have the same sort of way out. One behind
+// an object is listed with the object's hops, which a wish lacks.
+func (t routes) leadAlike(a, b *core.Route) bool {
+	if t.usesObject(a) || t.usesObject(b) {
+		return t.usesObject(a) == t.usesObject(b)
+	}
+	return a.Type == b.Type && a.Gateway.IsValid() == b.Gateway.IsValid() && len(a.Multipath) == len(b.Multipath)
 }
 
 func (t routes) Essence(r *core.Route) core.Route {
