@@ -125,6 +125,11 @@ var (
 		{name: "a gateway on another link", file: `{"routes": [{"destination": "0.0.0.0/0", "gateway": "10.10.0.2"}]}`, steps: "~to 0.0.0.0/0"},
 		{name: "from a link to an object", file: `{"routes": [{"destination": "10.14.0.0/16", "nexthop_id": 1}]}`, steps: "~to 10.14.0.0/16"},
 		{name: "a name moves", file: `{"links": [{"name": "br0", "alt_names": ["wan"]}, {"name": "eth0", "alt_names": []}]}`, steps: "~eth0, ~br0"},
+		{
+			name: "a route to a new address's network", steps: "+10.15.0.1/16, +to 10.15.0.0/16", warned: "that a daemon or the kernel keeps",
+			file: `{"addresses": [{"link": "br0", "prefix": "10.15.0.1/16"}], "routes": [{"destination": "10.15.0.0/16", "gateway": "10.10.0.2"}]}`,
+		},
+		{name: "a broadcast address", file: `{"links": [{"name": "eth0", "broadcast_mac": "02:00:00:00:00:09"}]}`, warned: "cannot set broadcast_mac"},
 		{name: "no removal without prune", file: `{"addresses": [{"link": "eth0", "prefix": "192.0.2.2/24"}]}`, steps: "+192.0.2.2/24"},
 		{
 			name: "prune keeps to the named links, the file's kinds and static rows", options: prune,
@@ -231,6 +236,21 @@ func TestPlanOfASnapshotKeepsToTheNamedLinks(t *testing.T) {
 }
 
 const twoChanges = `{"links": [{"name": "br1", "kind": "bridge"}], "routes": [{"destination": "0.0.0.0/0", "gateway": "192.0.2.253"}]}`
+
+func TestPlanNamesTheDefaultRulesThatDiffer(t *testing.T) {
+	r := newRouter(t)
+	moved := r.snapshot()
+	local := slices.IndexFunc(moved.Rules, func(rule core.Rule) bool { return rule.Family == core.IPv4 && rule.Priority.Value == 0 })
+	moved.Rules[local].Priority.Value = 2000
+	plan, err := r.host.Plan(t.Context(), moved, prune)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := strings.Join(plan.Warnings, "\n")
+	if len(plan.Steps) > 0 || !strings.Contains(got, "ipv4 rule 2000 is not added") || !strings.Contains(got, "ipv4 rule 0 is not removed") {
+		t.Errorf("got %q and %q, want no step and a warning of both rules", briefSteps(plan), got)
+	}
+}
 
 func TestPlanUndoesWhenItsContextEnds(t *testing.T) {
 	r := newRouter(t)

@@ -67,6 +67,15 @@ func newTables(g *goal) []anyTable {
 	return tables
 }
 
+func tableOf[T core.Row](g *goal) *table[T] {
+	for _, candidate := range g.tables {
+		if t, found := candidate.(*table[T]); found {
+			return t
+		}
+	}
+	return nil
+}
+
 func (p *Plan) newGoal() *goal {
 	g := &goal{Plan: p, linkByID: map[int]*linkWish{}, doomed: map[int]*doom{}}
 	g.tables = newTables(g)
@@ -83,6 +92,8 @@ type comparison struct {
 	neededObjects map[uint32]bool
 	// verified has the addresses that are not tentative, once needed.
 	verified map[netip.Addr]bool
+	// networks has those of the wanted addresses, once needed.
+	networks map[network]bool
 	// lacksLink is set by index when it meets a link that is not there.
 	lacksLink bool
 	// spared says why rows that would be pruned are not.

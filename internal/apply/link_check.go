@@ -107,6 +107,8 @@ func (r *resolver) warnOfUnwritable(want *core.Link, stated source) {
 	differs("proto_down", stated.given.has("proto_down"), want.ProtoDown != have.ProtoDown)
 	differs("xdp_mode", stated.given.has("xdp_mode"), want.XDPMode != have.XDPMode)
 	differs("metric", stated.given.has("metric"), want.Metric != have.Metric)
+	isEthernet := have.Type == core.LinkTypeEthernet // a tunnel's addresses are its ends
+	differs("broadcast_mac", isEthernet && want.BroadcastAddr != "", want.BroadcastAddr != have.BroadcastAddr)
 	isDefault := func(qdisc string) bool { return qdisc == "" || qdisc == "noop" || qdisc == "noqueue" }
 	differs("qdisc", stated.given.has("qdisc"), want.Qdisc != have.Qdisc && !isNew && isUp(want) && isUp(have) || isNew && !r.file.whole && !isDefault(want.Qdisc))
 	if want.Details == nil {

@@ -62,6 +62,7 @@ func (p *Plan) resolve(file *File, behavior *backend.Behavior, options Options) 
 			return nil, err
 		}
 	}
+	r.warnOfDefaultRules()
 	return r.goal, r.doomLinks()
 }
 

@@ -245,7 +245,7 @@ func (t routes) settable(r *core.Route) core.Route {
 			e.Type = core.RouteUnicast
 		}
 	case refuses(r):
-		e.NextHop, e.Multipath = core.NextHop{MTU: r.MTU, Flags: r.Flags}, nil
+		e.NextHop, e.Multipath = core.NextHop{MTU: r.MTU, Flags: r.Flags, Realms: r.Realms}, nil
 	}
 	reduce(&e.NextHop)
 	e.Multipath = slices.Clone(e.Multipath)

@@ -55,9 +55,12 @@ func (t routes) AddOps(s *slot[core.Route]) {
 	}
 	for i := range s.pairs {
 		p, mode := &s.pairs[i], core.Append
-		switch {
-		case p.target == nil:
+		if p.target == nil {
 			continue
+		}
+		meetsNetwork := len(s.rows) == 0 && s.willConnect(p.target)
+		switch {
+		case meetsNetwork:
 		case (len(s.rows) == 0 || takesOver) && i == 0:
 			mode = core.Create
 		case steps[i].Anew || !staysInPlace(p):
@@ -66,7 +69,8 @@ func (t routes) AddOps(s *slot[core.Route]) {
 		default:
 			mode = core.Replace
 		}
-		if p.partner < 0 && !p.optional && slices.ContainsFunc(s.rows, func(h held[core.Route]) bool { return h.owner != operator && !h.isPaired && !h.isSurplus }) {
+		isAnothers := func(h held[core.Route]) bool { return h.owner != operator && !h.isPaired && !h.isSurplus }
+		if p.partner < 0 && !p.optional && (meetsNetwork || slices.ContainsFunc(s.rows, isAnothers)) {
 			s.spared = append(s.spared, t.Describe(p.target)+" has the destination and metric of one that a daemon or the kernel keeps")
 		}
 		o := s.put(stages[i], steps[i], p, func(r core.Route) core.Change { return core.PutRoute{Mode: mode, Route: t.written(&r)} })
@@ -104,6 +108,31 @@ func (t routes) written(r *core.Route) core.Route {
 		e.LinkIndex = int(zone.Number)
 	}
 	return e
+}
+
+// A network is what the kernel's route for an address has in common with a rival.
+type network struct {
+	prefix netip.Prefix
+	metric uint32
+}
+
+// willConnect reports whether a wanted address brings a route of the kernel's
+// with this one's destination and metric, which would then be there first.
+func (c *comparison) willConnect(r *core.Route) bool {
+	const ipv6NetworkMetric = 256 // IP6_RT_PRIO_ADDRCONF
+	if c.networks == nil {
+		c.networks = map[network]bool{}
+		for _, w := range tableOf[core.Address](c.goal).wishes {
+			metric := w.row.Metric
+			if metric == 0 && w.row.Prefix.Addr().Is6() {
+				metric = ipv6NetworkMetric
+			}
+			if w.row.Flags&core.AddressNoPrefixRoute == 0 && !networkOf(&w.row).IsSingleIP() {
+				c.networks[network{networkOf(&w.row), metric}] = true
+			}
+		}
+	}
+	return !c.kernel.NumbersHops && r.Table == c.host.MainTable() && c.networks[network{r.Destination, r.Metric.Value}]
 }
 
 // isUnverified reports whether a route's source is an IPv6 address that has yet

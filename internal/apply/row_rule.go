@@ -106,6 +106,29 @@ func (t rules) AddOps(s *slot[core.Rule]) {
 	}
 }
 
+// warnOfDefaultRules names those that only one of a snapshot and the host has. A
+// plan leaves them alone, though they decide where traffic goes.
+func (r *resolver) warnOfDefaultRules() {
+	if !r.file.whole || r.isNarrowed() || r.file.has&core.RuleObjects == 0 {
+		return
+	}
+	defaultsOf := func(all []core.Rule) (names []string) {
+		for i := range all {
+			if rule := &all[i]; rule.Protocol == core.ProtocolKernel && !rule.VRFTable {
+				names = append(names, rules{}.Describe(rule))
+			}
+		}
+		return names
+	}
+	filed, held := defaultsOf(r.file.rows.Rules), defaultsOf(r.before.Rules)
+	for _, name := range without(filed, held) {
+		r.warn("%s is not added, as it is the kernel's own", name)
+	}
+	for _, name := range without(held, filed) {
+		r.warn("%s is not removed, as it is the kernel's own", name)
+	}
+}
+
 func (rules) Describe(r *core.Rule) string {
 	return fmt.Sprintf("%v rule %d", r.Family, r.Priority.Value)
 }
