@@ -14,11 +14,17 @@ import (
 
 	"github.com/ifkit/ifkit/backend_linux/internal/wire"
 	"github.com/ifkit/ifkit/core"
+	"github.com/ifkit/ifkit/internal/inplace"
 	"github.com/ifkit/ifkit/internal/nexthop"
 )
 
 // Routes implements backend.Backend.
 func (b *Backend) Routes(ctx context.Context, filter core.RouteFilter) iter.Seq2[core.Route, error] {
+	return b.ScanRoutes(ctx, filter).Seq()
+}
+
+// ScanRoutes implements listing.Scanner.
+func (b *Backend) ScanRoutes(ctx context.Context, filter core.RouteFilter) inplace.Stream[core.Route] {
 	r := &request{kind: unix.RTM_GETROUTE, flags: unix.NLM_F_DUMP}
 	wire.AddRouteFilter(&r.body, &filter)
 	decode := (*wire.Decoder).Route
@@ -26,7 +32,7 @@ func (b *Backend) Routes(ctx context.Context, filter core.RouteFilter) iter.Seq2
 		decode = (*wire.Decoder).AnyRoute
 	}
 	needHops := !filter.Verbatim || filter.LinkIndex != 0
-	return func(yield func(core.Route, error) bool) {
+	return func(visit func(*core.Route) bool) error {
 		hops := hopFinder{backend: b}
 		var hopsErr error
 		err := dump(ctx, b, r, wire.Decoder{}, decode, func(route *core.Route) bool {
@@ -36,17 +42,18 @@ func (b *Backend) Routes(ctx context.Context, filter core.RouteFilter) iter.Seq2
 			if needHops && nexthop.IsBare(route) {
 				hopsErr = hops.imply(ctx, route)
 			}
-			return hopsErr == nil && yield(*route, nil)
+			return hopsErr == nil && visit(route)
 		})
 		switch {
 		case hopsErr != nil:
-			yield(core.Route{}, hopsErr)
+			return hopsErr
 		case err == nil || errors.Is(err, unix.ENODEV):
 		case errors.Is(err, unix.ENOENT) && (!filter.Verbatim || filter.Table.Value == unix.RT_TABLE_MAIN):
 			// A table does not exist until it has held a route, not even the main one.
 		default:
-			yield(core.Route{}, describe("list routes", "", err))
+			return describe("list routes", "", err)
 		}
+		return nil
 	}
 }
 

@@ -108,7 +108,7 @@ func Neighbors(ctx context.Context, b backend.Backend, filter core.NeighborFilte
 
 // Routes lists routes.
 func Routes(ctx context.Context, b backend.Backend, filter core.RouteFilter) iter.Seq2[core.Route, error] {
-	return refine(b, inplace.Of(b.Routes(ctx, filter)), func(names *namer, r *core.Route) (bool, error) {
+	return refine(b, scannerOf(b).ScanRoutes(ctx, filter), func(names *namer, r *core.Route) (bool, error) {
 		if !filter.Match(r) {
 			return false, nil
 		}

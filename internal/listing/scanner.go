@@ -13,6 +13,7 @@ type Scanner interface {
 	ScanLinks(context.Context, core.LinkFilter) inplace.Stream[core.Link]
 	ScanAddresses(context.Context, core.AddressFilter) inplace.Stream[core.Address]
 	ScanNeighbors(context.Context, core.NeighborFilter) inplace.Stream[core.Neighbor]
+	ScanRoutes(context.Context, core.RouteFilter) inplace.Stream[core.Route]
 }
 
 func scannerOf(b backend.Backend) Scanner {
@@ -35,4 +36,8 @@ func (c copier) ScanAddresses(ctx context.Context, filter core.AddressFilter) in
 
 func (c copier) ScanNeighbors(ctx context.Context, filter core.NeighborFilter) inplace.Stream[core.Neighbor] {
 	return inplace.Of(c.Neighbors(ctx, filter))
+}
+
+func (c copier) ScanRoutes(ctx context.Context, filter core.RouteFilter) inplace.Stream[core.Route] {
+	return inplace.Of(c.Routes(ctx, filter))
 }

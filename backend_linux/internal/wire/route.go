@@ -53,11 +53,9 @@ func (d *Decoder) AnyRoute(body []byte, r *core.Route) (bool, error) {
 	if len(body) < routeHeaderLen {
 		return false, malformed("short route header")
 	}
-	*r = core.Route{
-		TOS: body[3], Table: uint32(body[4]),
-		Protocol: core.Protocol(body[5]), Scope: core.Scope(body[6]), Type: core.RouteType(body[7]),
-	}
-	r.Flags = core.RouteFlags(d.Order.Uint32(body[8:]))
+	*r = core.Route{} // a literal with fields would be built aside, and then copied
+	r.TOS, r.Table, r.Flags = body[3], uint32(body[4]), core.RouteFlags(d.Order.Uint32(body[8:]))
+	r.Protocol, r.Scope, r.Type = core.Protocol(body[5]), core.Scope(body[6]), core.RouteType(body[7])
 	family := body[0]
 	var destination netip.Addr
 	switch family {

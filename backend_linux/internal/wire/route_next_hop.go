@@ -52,10 +52,9 @@ func (d *Decoder) NextHopObject(body []byte, o *core.NextHopObject) (bool, error
 	if len(body) < objectHeaderLen {
 		return false, malformed("short header of a next-hop object")
 	}
-	*o = core.NextHopObject{
-		Family: modelFamily(body[0]), Scope: core.Scope(body[1]), Protocol: core.Protocol(body[2]),
-		Flags: core.RouteFlags(d.Order.Uint32(body[4:])),
-	}
+	*o = core.NextHopObject{}
+	o.Family, o.Scope, o.Protocol = modelFamily(body[0]), core.Scope(body[1]), core.Protocol(body[2])
+	o.Flags = core.RouteFlags(d.Order.Uint32(body[4:]))
 	var encapsulation rawEncapsulation
 	var members []byte
 	wideWeights := false

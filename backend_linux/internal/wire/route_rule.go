@@ -71,10 +71,9 @@ func (d *Decoder) Rule(body []byte, r *core.Rule) (bool, error) {
 	if !isIP(family) {
 		return false, nil
 	}
-	*r = core.Rule{
-		Family: modelFamily(family), Priority: core.Some[uint32](0), TOS: body[3], Table: uint32(body[4]),
-		Action: core.RuleAction(body[7]), Invert: flags&ruleInvert != 0, Flags: core.RuleFlags(flags &^ ruleInvert),
-	}
+	*r = core.Rule{}
+	r.Family, r.Priority, r.TOS, r.Table = modelFamily(family), core.Some[uint32](0), body[3], uint32(body[4])
+	r.Action, r.Invert, r.Flags = core.RuleAction(body[7]), flags&ruleInvert != 0, core.RuleFlags(flags&^ruleInvert)
 	attrs := d.Order.Attrs(body[ruleHeaderLen:])
 	for attrs.Next() {
 		switch attrs.Type {

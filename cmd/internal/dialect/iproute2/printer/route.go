@@ -112,9 +112,12 @@ func (p routePrinter) print(r *core.Route) {
 	if r.Metric.Valid && !fixed.Metric {
 		e.uint("metric", "metric ", uint64(r.Metric.Value), " ")
 	}
-	// ip reads the bit of a multicast answer as rt_offload_failed too.
-	cacheFlags, _ := r.Settings.Lookup(setting.RouteCacheFlags.Name)
-	e.routeFlags(r.Flags | core.RouteFlags(cacheFlags.Number<<16)&core.RouteOffloadFailed)
+	flags := r.Flags
+	if len(r.Settings) > 0 { // ip reads the bit of a multicast answer as rt_offload_failed too
+		cacheFlags, _ := r.Settings.Lookup(setting.RouteCacheFlags.Name)
+		flags |= core.RouteFlags(cacheFlags.Number<<16) & core.RouteOffloadFailed
+	}
+	e.routeFlags(flags)
 	if len(r.Settings) > 0 || r.Realms != 0 || r.MTU != 0 || r.Expires.Valid || r.Flags&core.RouteCloned != 0 {
 		p.printExtras(r)
 	}
