@@ -51,9 +51,9 @@ func (d *decoder) decodeObject(v value, into reflect.Value) (given, *fieldError)
 		return stated, &fieldError{offset: v.offset, err: fmt.Errorf("want an object, not %.40s", v.text)}
 	}
 	for name, member := range v.members() {
-		position, known := stated.of.positions[strings.ToLower(name)]
+		position, known := stated.of.find(name)
 		if !known {
-			return stated, &fieldError{offset: member.offset, err: unknownField(name, stated.of)}
+			return stated, &fieldError{offset: member.offset, err: unknownField(name.string(), stated.of)}
 		}
 		field := &stated.of.fields[position]
 		if stated.bits&(1<<position) != 0 {
@@ -111,7 +111,8 @@ func (d *decoder) decodeList(v value, into reflect.Value) *fieldError {
 		if last == mostElements {
 			return &fieldError{offset: element.offset, err: fmt.Errorf("more than %d elements", mostElements)}
 		}
-		into.Set(reflect.Append(into, reflect.Zero(into.Type().Elem())))
+		into.Grow(1)
+		into.SetLen(last + 1)
 		if err := d.decode(element, into.Index(last)); err != nil {
 			return err.inside(fmt.Sprintf("[%d]", last))
 		}
@@ -127,11 +128,14 @@ func decodeLeaf(v value, into reflect.Value) error {
 	var err error
 	target := into.Addr().Interface()
 	text, isText := target.(encoding.TextUnmarshaler)
+	reader, readsJSON := target.(json.Unmarshaler)
 	switch {
 	case isText && v.text[0] == '"':
 		err = text.UnmarshalText([]byte(strings.TrimSpace(v.string())))
 	case isText && into.CanUint(): // a protocol or a scope by its number
 		err = text.UnmarshalText(v.text)
+	case readsJSON: // json.Unmarshal would check the syntax again
+		err = reader.UnmarshalJSON(v.text)
 	default:
 		err = json.Unmarshal(v.text, target)
 	}
@@ -180,11 +184,11 @@ func findUnknown(v value, t reflect.Type, path string, found func(path string)) 
 	case v.text[0] == '{':
 		members := layoutOf(t)
 		for name, member := range v.members() {
-			position, known := members.positions[strings.ToLower(name)]
+			position, known := members.find(name)
 			if !known {
-				found(path + name)
+				found(path + name.string())
 			} else if first := member.text[0]; first == '{' || first == '[' {
-				findUnknown(member, members.fields[position].Type, path+name+".", found)
+				findUnknown(member, members.fields[position].Type, path+name.string()+".", found)
 			}
 		}
 	}

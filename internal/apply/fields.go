@@ -40,6 +40,15 @@ func layoutOf(t reflect.Type) *layout {
 	return l
 }
 
+// find returns the position of the member with a name, in any letter case.
+func (l *layout) find(name value) (position int, known bool) {
+	position, known = l.positions[string(name.spelling())] // the usual spelling needs no copy
+	if !known {
+		position, known = l.positions[strings.ToLower(name.string())]
+	}
+	return position, known
+}
+
 // nearest returns the member that a misspelt name most likely means, or "".
 func (l *layout) nearest(name string) string {
 	letters := func(s string) string {

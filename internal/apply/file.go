@@ -99,7 +99,7 @@ func Read(name string, in io.Reader) (*File, error) {
 	start := bytes.IndexByte(data, '{')
 	top := value{bytes.TrimSpace(data), start}
 	for member := range top.members() {
-		if strings.EqualFold(member, "format") {
+		if strings.EqualFold(member.string(), "format") {
 			return readSnapshot(name, top)
 		}
 	}
@@ -109,12 +109,15 @@ func Read(name string, in io.Reader) (*File, error) {
 // readText returns a JSON object whose syntax is sound.
 func (f *File) readText(in io.Reader) ([]byte, error) {
 	tooLarge := f.errorf("larger than the limit of %d MiB", maxSize>>20)
-	var data bytes.Buffer
+	var size int64
 	if file, ok := in.(fs.File); ok {
 		info, err := file.Stat()
-		if err == nil && info.Size() > maxSize {
-			return nil, tooLarge
+		if err == nil {
+			size = info.Size()
 		}
+	}
+	if size > maxSize {
+		return nil, tooLarge
 	}
 	text := bufio.NewReader(transform.NewReader(in, unicode.BOMOverride(transform.Nop)))
 	opening, _ := text.Peek(text.Size()) // an error comes again below
@@ -122,6 +125,8 @@ func (f *File) readText(in io.Reader) ([]byte, error) {
 	if len(opening) > 0 && opening[0] != '{' {
 		return nil, f.errorf(`want a JSON object, such as {"links": […]}, not %.20q`, opening)
 	}
+	var data bytes.Buffer
+	data.Grow(int(size) + bytes.MinRead)
 	if _, err := data.ReadFrom(io.LimitReader(text, maxSize+1)); err != nil {
 		return nil, err
 	}
@@ -169,7 +174,8 @@ func readSnapshot(name string, top value) (*File, error) {
 
 func (f *File) decode(data []byte, top value) error {
 	line, counted, rows := 1, 0, 0
-	for name, list := range top.members() {
+	for member, list := range top.members() {
+		name := member.string()
 		at := slices.IndexFunc(kind.All[:], func(k kind.Any) bool {
 			_, plural := k.Names()
 			return strings.EqualFold(name, plural)
@@ -198,11 +204,14 @@ func (f *File) decode(data []byte, top value) error {
 		}
 		f.has |= k.Object()
 		into := k.List(f.rows)
+		var sources []source
 		for element := range list.elements() {
 			line, counted = line+bytes.Count(data[counted:element.offset], []byte{'\n'}), element.offset
 			position := into.Len()
 			if position == into.Cap() {
-				into.Grow(min(max(4*position, 1024), count-position))
+				more := min(max(4*position, 8192), count-position) // not all at once: a tiny row may prove to be a mistake
+				into.Grow(more)
+				sources = slices.Grow(sources, more)
 			}
 			into.SetLen(position + 1)
 			d := decoder{details: given{of: layoutOf(reflect.TypeFor[core.LinkDetails]())}}
@@ -213,8 +222,9 @@ func (f *File) decode(data []byte, top value) error {
 			if err != nil {
 				return f.errorf("line %d: %v", lineAt(data, err.offset), err.inside(fmt.Sprintf("%s[%d]", strings.ToLower(name), position)))
 			}
-			f.sources[k.Object()] = append(f.sources[k.Object()], source{line, stated, d.details})
+			sources = append(sources, source{line, stated, d.details})
 		}
+		f.sources[k.Object()] = sources
 	}
 	return nil
 }

@@ -49,7 +49,7 @@ func newTables(g *goal) []anyTable {
 		case core.StackObjects:
 			tables = append(tables, newTable[core.Stack](g, stacks{}))
 		case core.AddressObjects:
-			tables = append(tables, newTable[core.Address](g, addresses{wanted: map[netip.Prefix]bool{}}))
+			tables = append(tables, newTable[core.Address](g, addresses{}))
 		case core.NeighborObjects:
 			tables = append(tables, newTable[core.Neighbor](g, neighbors{goal: g}))
 		case core.NextHopObjects:
@@ -90,6 +90,8 @@ type comparison struct {
 	effects effects
 	// neededObjects has the next-hop objects that the rows which stay refer to.
 	neededObjects map[uint32]bool
+	// wantedPrefixes has the wanted addresses and their networks, on whatever link.
+	wantedPrefixes map[netip.Prefix]bool
 	// verified has the addresses that are not tentative, once needed.
 	verified map[netip.Addr]bool
 	// networks has those of the wanted addresses, once needed.

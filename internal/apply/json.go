@@ -35,12 +35,13 @@ func (v value) elements() iter.Seq[value] {
 	}
 }
 
-func (v value) members() iter.Seq2[string, value] {
-	return func(yield func(string, value) bool) {
-		name, isName := "", true
+// members yields an object's names, each a string, with their values.
+func (v value) members() iter.Seq2[value, value] {
+	return func(yield func(value, value) bool) {
+		name, isName := value{}, true
 		for element := range v.elements() {
 			if isName {
-				name = element.string()
+				name = element
 			} else if !yield(name, element) {
 				return
 			}
@@ -49,11 +50,15 @@ func (v value) members() iter.Seq2[string, value] {
 	}
 }
 
+// spelling returns what stands between a string's quotes, escapes included.
+func (v value) spelling() []byte { return v.text[1 : len(v.text)-1] }
+
 // string returns the text of a value that is a string.
-func (v value) string() (text string) {
+func (v value) string() string {
 	if bytes.IndexByte(v.text, '\\') < 0 {
-		return string(v.text[1 : len(v.text)-1])
+		return string(v.spelling())
 	}
+	var text string
 	_ = json.Unmarshal(v.text, &text) // its syntax is sound
 	return text
 }

@@ -20,8 +20,9 @@ func (f *File) statesVLANs(position int) bool {
 
 // resolve names every link first, as one may refer to a later one.
 func (linkTable) resolve(r *resolver) error {
-	links := slices.Clone(r.file.rows.Links)
+	links := r.file.rows.Links
 	if r.file.whole {
+		links = slices.Clone(links) // the snapshot is the caller's
 		r.pairEnds(links)
 	}
 	for _, pass := range []func(int, *core.Link) *fieldError{r.declareLink, r.relateLink, r.describeLink} {

@@ -35,7 +35,8 @@ type resolver struct {
 func (p *Plan) resolve(file *File, behavior *backend.Behavior, options Options) (*goal, error) {
 	r := &resolver{
 		goal: p.newGoal(), file: file, options: options, behavior: behavior, filed: map[int]*core.Link{},
-		altNames: map[string]int{}, matched: map[int]bool{}, named: map[int]bool{}, needed: map[int]bool{},
+		altNames: map[string]int{}, matched: map[int]bool{},
+		named: make(map[int]bool, len(file.rows.Links)), needed: make(map[int]bool, len(file.rows.Links)),
 	}
 	r.ordered, r.managed = options.Prune, options.Managed
 	switch {

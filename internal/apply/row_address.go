@@ -14,10 +14,7 @@ import (
 const settableAddressFlags = core.AddressNoDAD | core.AddressHome | core.AddressManageTemporary | core.AddressNoPrefixRoute |
 	core.AddressAutoJoin | core.AddressAnycast | core.AddressPreferSource | core.AddressDeprecated
 
-type addresses struct {
-	// wanted has the networks and the addresses of the wishes, as of the last prepare.
-	wanted map[netip.Prefix]bool
-}
+type addresses struct{}
 
 func (addresses) Links(a *core.Address, visit func(string, *int, *string)) {
 	visit("link", &a.LinkIndex, &a.LinkName)
@@ -135,14 +132,14 @@ func networkOf(a *core.Address) netip.Prefix {
 // Prepare displaces the addresses of a network whose primary address should be
 // another: the kernel gives that role to the first.
 func (t addresses) Prepare(c *comparison, all *table[core.Address]) map[*core.Address]verdict {
-	clear(t.wanted)
+	c.wantedPrefixes = make(map[netip.Prefix]bool, 2*len(all.wishes))
 	networkKey := func(a *core.Address) row.Key {
 		return row.Key{Scope: uint32(a.LinkIndex), Addr: networkOf(a).Addr(), Bits: uint8(a.Prefix.Bits())}
 	}
 	primaries, isWished := map[row.Key]netip.Addr{}, map[row.Key]bool{}
 	for i := range all.wishes {
 		w, a := &all.wishes[i], &all.wishes[i].row
-		t.wanted[networkOf(a)], t.wanted[netip.PrefixFrom(a.Prefix.Addr(), a.Prefix.Addr().BitLen())] = true, true
+		c.wantedPrefixes[networkOf(a)], c.wantedPrefixes[netip.PrefixFrom(a.Prefix.Addr(), a.Prefix.Addr().BitLen())] = true, true
 		if c.ordered && c.kernel.Secondaries && a.Prefix.Addr().Is4() && !w.optional {
 			isWished[t.Slot(a)] = true
 			if w.given.isAll() && a.Flags&core.AddressSecondary == 0 {
@@ -197,7 +194,7 @@ func (t addresses) AddOps(s *slot[core.Address]) {
 		h := &s.rows[i]
 		switch addr := h.row.Prefix.Addr(); {
 		case !h.isSurplus:
-		case t.wanted[networkOf(h.row)] && addr.Is4() || t.wanted[netip.PrefixFrom(addr, addr.BitLen())]:
+		case s.wantedPrefixes[networkOf(h.row)] && addr.Is4() || s.wantedPrefixes[netip.PrefixFrom(addr, addr.BitLen())]:
 			remove(stageAddressesInTheWay, nil, h)
 		default: // after the new ones, so that the link is never without
 			remove(stageOldAddresses, nil, h)

@@ -122,7 +122,10 @@ func (t *table[T]) isAsWished(have, target *T) bool {
 // match pairs the wishes with the rows, and reports whether there may be work.
 func (s *slot[T]) match() (differs bool) {
 	t := s.table
-	s.pairUp(func(p *pair[T], h *held[T]) bool { return t.isAsWished(h.row, new(t.Merge(h.row, p.wish))) })
+	s.pairUp(func(p *pair[T], h *held[T]) bool {
+		t.candidate = t.Merge(h.row, p.wish)
+		return t.isAsWished(h.row, &t.candidate)
+	})
 	for i := range s.pairs {
 		p := &s.pairs[i]
 		if p.partner < 0 {
@@ -141,7 +144,7 @@ func (s *slot[T]) match() (differs bool) {
 		if p.partner >= 0 {
 			merged := t.Merge(s.rows[p.partner].row, p.wish)
 			if p.target != nil || s.rows[p.partner].verdict == displaced {
-				p.target = &merged
+				p.target = new(merged)
 			}
 			// What the file leaves alone must come back too, if the kernel drops the row.
 			if !t.isFixed {

@@ -93,7 +93,9 @@ type table[T core.Row] struct {
 	// rewritten, if set, has the only families in which a row may be changed into quite another.
 	rewritten *effects
 	// unplanned has the rows that the last comparison left as they are, without a wish.
-	unplanned    []*T
+	unplanned []*T
+	// candidate is room for the row that is being compared, which would otherwise be allocated.
+	candidate    T
 	isFixed      bool
 	isComparable bool
 }
