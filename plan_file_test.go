@@ -32,6 +32,7 @@ func TestPlanFileAsPeopleTypeIt(t *testing.T) {
 		"UTF-16":     "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00",
 		"spacing":    "\n\n" + strings.NewReplacer(" ", "\t", ",", " ,\n\n").Replace(clean),
 		"no spacing": strings.ReplaceAll(clean, " ", ""),
+		"escapes":    strings.NewReplacer("links", `l\u0069nks`, "name", `\u004eame`, "/64", `\/64`).Replace(clean),
 		"dashes":     strings.Replace(clean, "02:00:00:0a:0b:0c", "02-00-00-0A-0B-0C", 1),
 		"dots":       strings.Replace(clean, "02:00:00:0a:0b:0c", "0200.000a.0b0c", 1),
 		"case":       strings.NewReplacer("links", "Links", "name", "NAME", "bridge", "Bridge", "up", "UP", "db8:a:", "DB8:000A:").Replace(clean),
