@@ -19,6 +19,8 @@ type goal struct {
 	doomed   map[int]*doom
 	// tables is in the order of kind.All.
 	tables []anyTable
+	// addressTable is the one of them that routes depend on.
+	addressTable *table[core.Address]
 	// ordered is set if a row may be removed and added again to get its place.
 	ordered bool
 	// managed is set if rows of daemons, and rows that expire, may be changed.
@@ -49,7 +51,8 @@ func newTables(g *goal) []anyTable {
 		case core.StackObjects:
 			tables = append(tables, newTable[core.Stack](g, stacks{}))
 		case core.AddressObjects:
-			tables = append(tables, newTable[core.Address](g, addresses{}))
+			g.addressTable = newTable[core.Address](g, addresses{})
+			tables = append(tables, g.addressTable)
 		case core.NeighborObjects:
 			tables = append(tables, newTable[core.Neighbor](g, neighbors{goal: g}))
 		case core.NextHopObjects:
@@ -65,15 +68,6 @@ func newTables(g *goal) []anyTable {
 		}
 	}
 	return tables
-}
-
-func tableOf[T core.Row](g *goal) *table[T] {
-	for _, candidate := range g.tables {
-		if t, found := candidate.(*table[T]); found {
-			return t
-		}
-	}
-	return nil
 }
 
 func (p *Plan) newGoal() *goal {

@@ -120,9 +120,12 @@ type network struct {
 // with this one's destination and metric, which would then be there first.
 func (c *comparison) willConnect(r *core.Route) bool {
 	const ipv6NetworkMetric = 256 // IP6_RT_PRIO_ADDRCONF
+	if c.kernel.NumbersHops || r.Table != c.host.MainTable() {
+		return false
+	}
 	if c.networks == nil {
 		c.networks = map[network]bool{}
-		for _, w := range tableOf[core.Address](c.goal).wishes {
+		for _, w := range c.addressTable.wishes {
 			metric := w.row.Metric
 			if metric == 0 && w.row.Prefix.Addr().Is6() {
 				metric = ipv6NetworkMetric
@@ -132,7 +135,7 @@ func (c *comparison) willConnect(r *core.Route) bool {
 			}
 		}
 	}
-	return !c.kernel.NumbersHops && r.Table == c.host.MainTable() && c.networks[network{r.Destination, r.Metric.Value}]
+	return c.networks[network{r.Destination, r.Metric.Value}]
 }
 
 // isUnverified reports whether a route's source is an IPv6 address that has yet
